@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gc/config.hpp"
+#include "threading/config.hpp"
+
+namespace heddle::runtime {
+
+/// One `-ea` or `-da` option.
+struct AssertionRule {
+  std::string scope;  ///< A class name, a package name followed by "...", or empty for every user class.
+  bool enabled = false;
+};
+
+/// Everything that shapes a VM, already validated.
+struct Options {
+  std::string jdk_home;
+  threading::Config threading;
+  gc::Config gc;
+  /// System properties in command-line order, `java.class.path` and the `jdk.module.*` forms of the module options
+  /// among them. A later one wins.
+  std::vector<std::pair<std::string, std::string>> properties;
+  std::string boot_class_path_append;
+  std::vector<AssertionRule> assertions;
+  bool system_assertions = false;
+  bool verify_user_classes = true;
+  bool verify_boot_classes = false;
+  bool log_class_loading = false;
+  bool helpful_null_pointer_messages = true;
+  std::vector<std::string> native_libraries;  ///< Loaded before `main`.
+  std::vector<std::string> vm_arguments;      ///< As typed, for `RuntimeMXBean.getInputArguments`.
+};
+
+/// What to run.
+struct Program {
+  enum class Kind { Class, Jar, Module, Source };
+  Kind kind = Kind::Class;
+  std::string name;  ///< The class, the jar's path, `module[/class]` or the source file's path.
+  std::vector<std::string> arguments;
+};
+
+}  // namespace heddle::runtime

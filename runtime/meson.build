@@ -1,0 +1,2 @@
+subdir('classfile')
+subdir('classes/sources')

@@ -1,0 +1,5 @@
+subdir('threading')
+subdir('gc')
+subdir('runtime/classfile')
+subdir('runtime/classes')
+subdir('src')
