@@ -4,19 +4,53 @@ project('heddle', 'cpp',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_ndebug=if-release'])
 
+cpp = meson.get_compiler('cpp')
+fs = import('fs')
+
 add_project_arguments('-fvisibility=hidden', '-fno-plt', '-fno-semantic-interposition', language: 'cpp')
+if not get_option('debug')
+  # Line tables cost little, and make profiles and crash reports readable.
+  add_project_arguments('-g1', language: 'cpp')
+endif
 
 root_include = include_directories('.')
 boost_context_dep = dependency('boost', modules: ['context'])
 tbb_dep = dependency('tbb')
 fmt_dep = dependency('fmt')
 threads_dep = dependency('threads')
-libzip_dep = dependency('libzip')
 gtest_dep = dependency('gtest', main: true)
+
+# A sanitizer brings its own allocator.
+mimalloc_dep = declare_dependency()
+if get_option('b_sanitize') == 'none'
+  mimalloc_dep = cpp.find_library('mimalloc', has_headers: 'mimalloc.h')
+endif
+
+if get_option('runtime')
+  libzip_dep = dependency('libzip')
+  libffi_dep = dependency('libffi')
+  json_dep = dependency('nlohmann_json')
+
+  jdk_home = get_option('jdk')
+  if jdk_home == ''
+    jdk_home = run_command('sh', '-c',
+      'echo "${JAVA_HOME:-$(readlink -f "$(command -v javac)" | sed "s,/bin/javac,,")}"',
+      check: true).stdout().strip()
+  endif
+  if not fs.is_file(jdk_home / 'include/jni.h')
+    error('No JDK with include/jni.h was found: install one, or name it with -Djdk=DIR or JAVA_HOME.')
+  endif
+  jni_dep = declare_dependency(
+    include_directories: include_directories(jdk_home / 'include', jdk_home / 'include/linux', is_system: true))
+endif
 
 # Each layer is a library that links only those before it.
 subdir('threading')
 subdir('gc')
-subdir('runtime')
-subdir('src')
-subdir('tests')
+if get_option('runtime')
+  subdir('runtime')
+  subdir('src')
+endif
+if get_option('tests')
+  subdir('tests')
+endif

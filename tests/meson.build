@@ -1,5 +1,7 @@
 subdir('threading')
 subdir('gc')
-subdir('runtime/classfile')
-subdir('runtime/classes')
-subdir('src')
+if get_option('runtime')
+  subdir('runtime/classfile')
+  subdir('runtime/classes')
+  subdir('src')
+endif

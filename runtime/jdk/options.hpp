@@ -18,6 +18,7 @@ struct AssertionRule {
 /// Everything that shapes a VM, already validated.
 struct Options {
   std::string jdk_home;
+  int jdk_version = 0;  ///< The feature release, one of `kSupportedJdks`.
   threading::Config threading;
   gc::Config gc;
   /// System properties in command-line order, `java.class.path` and the `jdk.module.*` forms of the module options
