@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "gc/object.hpp"
+
+namespace heddle::gc {
+
+/// What must follow a store of a reference into an object.
+enum class BarrierKind : uint8_t { None };
+
+/// How compiled code may allocate without a call.
+enum class AllocationPath : uint8_t {
+  BumpPointer,  ///< As `AllocationBuffer::try_allocate` does, in the buffer of the current worker.
+};
+
+/// What a collector asks of the code that uses its heap, as data that a compiler can inline.
+struct CollectorTraits {
+  BarrierKind barrier;
+  AllocationPath allocation;
+};
+
+/// Reports that `count` slots of `holder`, from `slot` on, were written other than by `write_ref`: by a
+/// compare-and-set, an array copy or a clone. No poll may come between the write and this call.
+inline void after_write(Object* /*holder*/, Ref* /*slot*/, size_t /*count*/ = 1) {}
+
+/// Stores a reference in an object. The store releases, so whoever reads the reference finds the header set.
+inline void write_ref(Object* holder, Ref* slot, Ref value) {
+  __atomic_store_n(reinterpret_cast<uint32_t*>(slot), value.bits(), __ATOMIC_RELEASE);
+  after_write(holder, slot);
+}
+
+}  // namespace heddle::gc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "threading/distribution.hpp"
+
+namespace heddle::gc {
+
+/// The `gc` section of `--stats`.
+struct Statistics {
+  uint64_t collections = 0;
+  uint64_t allocated_bytes = 0;
+  uint64_t copied_bytes = 0;
+  /// Nanoseconds spent in each phase of a collection, by name.
+  std::map<std::string, threading::Distribution, std::less<>> phases;
+};
+
+}  // namespace heddle::gc
