@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace heddle::threading {
+
+/// The number of CPUs that this process may use.
+unsigned available_cpus();
+
+struct Config {
+  unsigned workers = available_cpus();
+  /// Bytes of host frames for each fiber: the meaning of -Xss.
+  size_t stack_size = size_t{1} << 20;
+  /// Bytes of C frames for each fiber.
+  size_t native_stack_size = size_t{768} << 10;
+  /// How long a worker stays with one fiber while others are ready. Zero turns time slicing off.
+  int64_t slice_ns = 2'000'000;
+  /// Fibers beyond this many share stacks.
+  size_t stack_pool_size = 1024;
+  /// Turns on the event stream and the sites of slow safepoints.
+  bool statistics = false;
+};
+
+}  // namespace heddle::threading

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "threading/fiber.hpp"
+
+namespace heddle::threading {
+
+/// An intrusive queue of ready fibers, for policies. A fiber is on at most one. Not synchronised.
+class FiberQueue {
+ public:
+  [[nodiscard]] bool empty() const { return head_ == nullptr; }
+
+  void push_back(Fiber& fiber) {
+    fiber.control().next_ready = nullptr;
+    (empty() ? head_ : tail_->control().next_ready) = &fiber;
+    tail_ = &fiber;
+  }
+
+  void push_front(Fiber& fiber) {
+    if (empty()) tail_ = &fiber;
+    fiber.control().next_ready = head_;
+    head_ = &fiber;
+  }
+
+  /// Null when the queue is empty.
+  Fiber* pop_front() {
+    Fiber* fiber = head_;
+    if (fiber != nullptr) head_ = fiber->control().next_ready;
+    return fiber;
+  }
+
+ private:
+  Fiber* head_ = nullptr;
+  Fiber* tail_ = nullptr;
+};
+
+}  // namespace heddle::threading

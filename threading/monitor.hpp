@@ -1,0 +1,119 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "threading/clock.hpp"
+#include "threading/fiber.hpp"
+#include "threading/internal/waiter_list.hpp"
+#include "threading/spin_lock.hpp"
+
+namespace heddle::threading {
+
+enum class WaitResult : uint8_t { Notified, TimedOut, Interrupted };
+
+/// A reentrant lock with one condition, which blocks fibers and never workers. A running fiber may barge ahead of the
+/// queue, but the head of the queue is handed the lock once it has lost a few times. It must not live on a fiber's
+/// stack.
+class Monitor {
+ public:
+  /// Makes `owner` hold the monitor `depth` times over. Only before another fiber can see it.
+  void adopt(Fiber& owner, uint32_t depth) {
+    word_.store(word_of(owner), std::memory_order_relaxed);
+    depth_ = depth;
+  }
+
+  /// Never switches.
+  bool try_enter(Fiber& self) {
+    if (owner() == &self) {
+      ++depth_;
+      return true;
+    }
+    return try_acquire(self);
+  }
+
+  /// No safepoint can come between the call and the moment that `idle` turns false.
+  void enter(Fiber& self, WaitReason reason = WaitReason::Monitor) {
+    if (!try_enter(self)) enter_contended(self, reason);
+  }
+
+  /// By the owner only. Never switches.
+  void exit(Fiber& self) {
+    if (--depth_ != 0) return;
+    uintptr_t expected = word_of(self);
+    if (!word_.compare_exchange_strong(expected, 0, std::memory_order_release, std::memory_order_relaxed)) {
+      exit_contended(self);
+    }
+  }
+
+  /// By the owner only. Releases the monitor fully, waits, and takes it back to the same depth. Never returns
+  /// spuriously, and a fiber that `notify` chose reports `Notified` even if it was also interrupted or timed out.
+  WaitResult wait(Fiber& self, Deadline deadline, bool interruptible, WaitReason reason = WaitReason::Notification);
+
+  /// By the owner only. They move waiters, oldest first, to the queue for entry, and never switch.
+  void notify(Fiber& self);
+  void notify_all(Fiber& self);
+
+  /// Any thread may ask.
+  [[nodiscard]] Fiber* owner() const {
+    return reinterpret_cast<Fiber*>(word_.load(std::memory_order_relaxed) & ~kMustWake);
+  }
+
+  /// How many times the owner has entered. For the owner, or during a safepoint.
+  [[nodiscard]] uint32_t depth() const { return depth_; }
+
+  /// During a safepoint: whether there is no owner and no fiber inside `enter` or `wait`, so that it may be freed.
+  [[nodiscard]] bool idle() const { return owner() == nullptr && blocked_ == 0; }
+
+ private:
+  /// Set beside the owner when fibers are queued for entry and none of them is awake.
+  static constexpr uintptr_t kMustWake = 1;
+
+  static uintptr_t word_of(Fiber& fiber) { return reinterpret_cast<uintptr_t>(&fiber); }
+
+  bool try_acquire(Fiber& self) {
+    uintptr_t expected = 0;
+    if (!word_.compare_exchange_strong(expected, word_of(self), std::memory_order_acquire, std::memory_order_relaxed)) {
+      return false;
+    }
+    depth_ = 1;
+    return true;
+  }
+
+  void enter_contended(Fiber& self, WaitReason reason);
+  void exit_contended(Fiber& self);
+  bool spin(Fiber& self);
+  bool acquire_or_queue(Fiber& self);
+  void await_entry(Fiber& self);
+  Fiber* release();
+  void move_to_entry(Fiber& waiter);
+  void show_entering(Fiber& waiter);
+  void update_must_wake(Fiber& owner);
+
+  std::atomic<uintptr_t> word_{0};
+  uint32_t depth_ = 0;
+  /// The rest is guarded by `lock_`.
+  uint32_t blocked_ = 0;
+  WaiterList entering_;
+  WaiterList waiting_;
+  SpinLock lock_;
+  bool successor_awake_ = false;
+};
+
+/// Holds a monitor for a scope.
+class MonitorGuard {
+ public:
+  MonitorGuard(Fiber& self, Monitor& monitor, WaitReason reason = WaitReason::Monitor)
+      : self_(self), monitor_(monitor) {
+    monitor_.enter(self_, reason);
+  }
+  MonitorGuard(const MonitorGuard&) = delete;
+  MonitorGuard& operator=(const MonitorGuard&) = delete;
+  ~MonitorGuard() { monitor_.exit(self_); }
+
+ private:
+  Fiber& self_;
+  Monitor& monitor_;
+};
+
+}  // namespace heddle::threading
