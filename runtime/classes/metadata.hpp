@@ -1,0 +1,108 @@
+#pragma once
+
+// Metadata lives below 4 GiB, so an object header, a frame or a quickened instruction holds a pointer in 32 bits.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "threading/spin_lock.hpp"
+
+namespace heddle::runtime {
+
+inline uint32_t compress(const void* metadata) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(metadata)); }
+
+template <typename T>
+T* expand(uint32_t word) {
+  return reinterpret_cast<T*>(uintptr_t{word});
+}
+
+/// Reserves the address range. It must precede the heap's, which would take the low addresses.
+void reserve_metadata();
+
+/// Bytes that arenas and pools hold now.
+size_t metadata_in_use();
+
+/// Zeroed metadata that is freed all at once, with no destructor run. Any thread may allocate. Throws std::bad_alloc
+/// when the range is full.
+class Arena final : public std::pmr::memory_resource {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  ~Arena() override;
+
+  template <typename T, typename... Arguments>
+  T& make(Arguments&&... arguments) {
+    return *new (allocate(sizeof(T), alignof(T))) T{std::forward<Arguments>(arguments)...};
+  }
+
+  template <typename T>
+  std::span<T> make_array(size_t count) {
+    auto* items = static_cast<T*>(allocate(count * sizeof(T), alignof(T)));  // NOLINT(bugprone-sizeof-expression)
+    std::uninitialized_default_construct_n(items, count);
+    return {items, count};
+  }
+
+  template <typename T>
+  std::span<T> copy(std::span<const T> items) {
+    const std::span<T> copied = make_array<T>(items.size());
+    std::uninitialized_copy(items.begin(), items.end(), copied.data());
+    return copied;
+  }
+
+  /// The copy is followed by a NUL.
+  std::string_view copy(std::string_view text);
+
+ private:
+  void* do_allocate(size_t bytes, size_t alignment) override;
+  void do_deallocate(void* /*memory*/, size_t /*bytes*/, size_t /*alignment*/) override {}
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  threading::SpinLock lock_;
+  uintptr_t cursor_ = 0;
+  uintptr_t limit_ = 0;
+  std::vector<std::span<std::byte>> chunks_;
+};
+
+/// Gives `T` an `operator new` that places it in metadata, for objects whose address goes into a lock word.
+template <typename T>
+class LowAllocated {
+ public:
+  static void* operator new(size_t bytes) {
+    Pool& shared = pool();
+    shared.lock.lock();
+    Free* reused = shared.free;
+    if (reused != nullptr) shared.free = reused->next;
+    shared.lock.unlock();
+    return reused != nullptr ? reused : shared.arena.allocate(bytes, alignof(T));
+  }
+
+  static void operator delete(void* memory) {
+    Pool& shared = pool();
+    shared.lock.lock();
+    shared.free = new (memory) Free{shared.free};
+    shared.lock.unlock();
+  }
+
+ private:
+  struct Free {
+    Free* next;
+  };
+  struct Pool {
+    threading::SpinLock lock;
+    Free* free = nullptr;
+    Arena arena;
+  };
+
+  static Pool& pool() {
+    static Pool& shared = *new Pool;  // Never destroyed: fibers run while the process exits.
+    return shared;
+  }
+};
+
+}  // namespace heddle::runtime

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include "gc/host.hpp"
+#include "runtime/classes/metadata.hpp"
+#include "runtime/classes/mutator.hpp"
+
+namespace heddle::runtime {
+
+struct Class;
+
+/// Classes that are unloaded together, with their metadata and roots: those of one loader, or one hidden class.
+///
+/// A unit lives while a frame runs one of its methods or the collector finds an instance of one of its shapes. Its
+/// token is such an instance, made for the purpose: the loader and each mirror hold it, and so keep the unit alive.
+class Unit : public gc::RootGroup {
+ public:
+  /// Registers the unit. A unit that is not permanent is deleted by the first collection that does not reach it, so
+  /// the caller makes its token at once.
+  explicit Unit(bool permanent);
+
+  bool is_permanent() const { return permanent_; }
+  Arena& arena() { return arena_; }
+
+  /// Makes a root that lasts as long as the unit. Does not collect.
+  Ref* add_root(Object* object);
+
+  /// Keeps `other` alive for as long as this unit is. Does not collect.
+  void depend_on(Unit& other);
+
+  /// Null in a permanent unit.
+  Object* token() const { return token_.get(); }
+  /// Makes the token from `memory`, a fresh instance of Object.
+  void make_token(Object* memory);
+
+  void count_class();
+  void visit_roots(gc::RootVisitor& visitor) override;
+
+ private:
+  friend void sweep_units(const gc::Liveness& liveness);
+
+  const bool permanent_;
+  Arena arena_;
+  threading::SpinLock lock_;
+  /// The last one is filled up to `roots_used_`.
+  std::vector<std::span<Ref>> root_blocks_;
+  size_t roots_used_ = 0;
+  std::vector<Unit*> dependencies_;
+  Ref token_;
+  size_t class_count_ = 0;
+};
+
+/// Shows the roots of the permanent units. For safepoints.
+void visit_permanent_units(gc::RootVisitor& visitor);
+
+/// Deletes the units that a collection did not reach. Nothing may read a dead object after it.
+void sweep_units(const gc::Liveness& liveness);
+
+struct ClassCounts {
+  size_t loaded = 0;
+  size_t unloaded = 0;
+};
+ClassCounts class_counts();
+
+}  // namespace heddle::runtime

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gc/host.hpp"
+
+namespace heddle::runtime {
+
+class Thread;
+
+/// Roots that a higher folder keeps, such as JNI's global references. Both methods run with the world stopped.
+class RootSource {
+ public:
+  virtual void visit_roots(gc::RootVisitor& visitor) = 0;
+  virtual void sweep_weak_roots(const gc::Liveness& liveness) = 0;
+
+ protected:
+  ~RootSource() = default;
+};
+
+/// For boot. The source must last as long as the process.
+void add_root_source(RootSource& source);
+
+/// The heap's view of the VM.
+gc::Host& heap_host();
+
+/// Blocks until a collection has cleared references that the library has not taken yet.
+void await_pending_references(Thread& thread);
+
+}  // namespace heddle::runtime

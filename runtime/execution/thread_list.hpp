@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include "runtime/execution/thread.hpp"
+
+namespace heddle::runtime {
+
+/// Lists `thread` as live and schedules its fiber. Throws std::bad_alloc if there is no stack for it. Does not collect.
+void start_thread(Thread& thread);
+
+/// Takes a thread whose fiber has ended off the list.
+void retire_thread(Thread& thread);
+
+/// Frees the threads that have ended. For safepoints.
+void free_retired_threads();
+
+/// Visits the live threads, oldest first. `visit` must not poll; it may look at stacks only during a safepoint.
+void for_each_thread(const std::function<void(Thread&)>& visit);
+
+/// The thread that runs a java.lang.Thread, or null if it is not alive. Good until the next poll.
+Thread* thread_of(Object* thread_object);
+
+/// Links `thread` and its java.lang.Thread, which makes that alive.
+void bind_thread_object(Thread& thread, Object* thread_object);
+
+/// Marks the caller's java.lang.Thread as terminated and wakes those that join it.
+void unbind_thread_object(Thread& thread);
+
+/// The object that holds a java.lang.Thread's group, priority, daemon flag and status: the thread itself on JDK 17.
+Object* thread_fields(Object* thread_object);
+
+/// `threadStatus` as the library decodes it, in JVMTI's bits. Does not collect.
+int32_t thread_status(Object* thread_object);
+
+/// Blocks until the caller is the only thread that is not a daemon.
+void await_other_threads(Thread& thread);
+
+}  // namespace heddle::runtime

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gc/heap.hpp"
+
+namespace heddle::threading {
+class Scheduler;
+}
+
+namespace heddle::runtime {
+
+/// The process's one VM. Set before the first thread runs and never destroyed.
+struct VmState {
+  gc::Heap* heap = nullptr;
+  threading::Scheduler* scheduler = nullptr;
+  int jdk_version = 0;
+};
+
+inline VmState vm;
+
+}  // namespace heddle::runtime
