@@ -56,7 +56,10 @@ class Heap {
   Statistics statistics() const;
 
  private:
+  class State;
+
   std::vector<AllocationBuffer> buffers_;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace heddle::gc

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "gc/collector.hpp"
+#include "gc/root_set.hpp"
+
+namespace heddle::gc {
+
+/// With the world stopped, checks that every root, and every slot reachable from one, is null or names a well-formed
+/// object in the collector's spaces. Otherwise names the slot and `moment` on standard error, and aborts.
+void verify_heap(RootSet& roots, const Collector& collector, std::string_view moment);
+
+}  // namespace heddle::gc
