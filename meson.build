@@ -51,6 +51,21 @@ if get_option('runtime')
   subdir('runtime')
   subdir('src')
 endif
+
+# The two products are declared here so that they land at the top of the build folder. In both, mimalloc comes ahead
+# of libstdc++ and libc, whose operator new and malloc it replaces.
+if is_variable('runtime_dep')
+  exports = meson.current_source_dir() / 'src/exports.map'
+  libjvm = shared_library('jvm', 'src/heddle_main.cpp',
+    dependencies: [mimalloc_dep, cli_dep, runtime_dep.as_link_whole()],
+    link_args: '-Wl,--version-script=' + exports,
+    link_depends: exports)
+  executable('heddle', 'src/launcher.cpp',
+    dependencies: mimalloc_dep,
+    link_with: libjvm,
+    override_options: 'b_asneeded=false')
+endif
+
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,0 +1,21 @@
+cli_lib = static_library('cli',
+  'jdk_home.cpp',
+  'options/arguments.cpp',
+  'options/command_line.cpp',
+  'options/help.cpp',
+  'options/hotspot_flags.cpp',
+  'options/settings.cpp',
+  'options/table.cpp',
+  'options/vm_options.cpp',
+  'options/words.cpp',
+  'reports/report_file.cpp',
+  'reports/stats_json.cpp',
+  'reports/stats_table.cpp',
+  'reports/units.cpp',
+  'reports/usage_meter.cpp',
+  'run.cpp',
+  cpp_args: '-DHEDDLE_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [gc_dep, fmt_dep, json_dep],
+  pic: true)
+
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, fmt_dep])

@@ -30,6 +30,7 @@ struct Options {
   bool verify_user_classes = true;
   bool verify_boot_classes = false;
   bool log_class_loading = false;
+  bool enable_preview = false;
   bool helpful_null_pointer_messages = true;
   std::vector<std::string> native_libraries;  ///< Loaded before `main`.
   std::vector<std::string> vm_arguments;      ///< As typed, for `RuntimeMXBean.getInputArguments`.

@@ -1,0 +1,67 @@
+#include "src/options/help.hpp"
+
+#include <fmt/core.h>
+
+#include "src/options/table.hpp"
+#include "src/options/words.hpp"
+
+namespace heddle::cli {
+namespace {
+
+constexpr size_t kSyntaxWidth = 29;
+
+constexpr std::string_view kUsage = R"(Heddle, a Java VM whose threads are fibers.
+
+usage: heddle [run] [options] Main [args]
+       heddle [run] [options] -jar app.jar [args]
+       heddle [run] [options] -m module/Main [args]
+       heddle [run] [options] Main.java [args]
+)";
+
+constexpr std::string_view kClosing = R"(
+A SIZE is in bytes, or ends in k, m or g. @FILE reads arguments from a file, and JDK_JAVA_OPTIONS and
+JAVA_TOOL_OPTIONS are read as java reads them. HotSpot's tuning flags are ignored with a note.
+)";
+
+std::string entry(std::string_view syntax, std::string_view help) {
+  if (syntax.size() > kSyntaxWidth) return fmt::format("  {}\n{}", syntax, entry("", help));
+  return fmt::format("  {:{}}  {}\n", syntax, kSyntaxWidth, help);
+}
+
+std::string syntax_of(const Option& option) {
+  const std::vector<std::string_view> names = split_words(option.names);
+  if (option.form == Form::Joined) return fmt::format("{}{}", names.back(), option.value_name);
+  if (option.form == Form::Colon) return fmt::format("{}[:{}]", names.back(), option.value_name);
+  if (option.form == Form::Flag) return std::string(names.back());
+  if (names.size() == 1) return fmt::format("{} {}", names.back(), option.value_name);
+  return fmt::format("{}, {} {}", names.front(), names.back(), option.value_name);
+}
+
+std::string section(std::string_view title, Owner owner) {
+  std::string text = fmt::format("\n{}:\n", title);
+  for (const Option& option : option_table()) {
+    if (option.owner == owner && !option.help.empty()) text += entry(syntax_of(option), option.help);
+  }
+  return text;
+}
+
+std::string collectors_section() {
+  std::string text = "\nCollectors:\n";
+  for (const gc::CollectorInfo& collector : gc::collectors()) {
+    text += entry(collector.name, collector.summary);
+    for (const gc::Parameter& parameter : collector.parameters) {
+      text += entry(fmt::format("  {}={}", parameter.name, parameter.value_name), parameter.summary);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string help_text() {
+  return fmt::format("{}{}{}{}{}{}", kUsage, section("Heddle's options", Owner::Heddle), collectors_section(),
+                     section("Launching, as in java", Owner::Launcher), section("The VM, as in java", Owner::Vm),
+                     kClosing);
+}
+
+}  // namespace heddle::cli

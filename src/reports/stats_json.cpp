@@ -1,0 +1,93 @@
+#include <nlohmann/json.hpp>
+
+#include "src/reports/run_record.hpp"
+
+namespace heddle::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchema = 1;
+
+Json describe(const threading::Distribution& values) {
+  return {{"count", values.count()},
+          {"mean", values.mean()},
+          {"p50", values.percentile(0.5)},
+          {"p90", values.percentile(0.9)},
+          {"p99", values.percentile(0.99)},
+          {"p999", values.percentile(0.999)},
+          {"max", values.max()}};
+}
+
+Json describe(const runtime::Options& options, const runtime::Program& program) {
+  return {{"heddle_version", HEDDLE_VERSION},
+          {"jdk", options.jdk_home},
+          {"jdk_version", options.jdk_version},
+          {"program", program.name},
+          {"arguments", program.arguments},
+          {"vm_arguments", options.vm_arguments},
+          {"workers", options.threading.workers},
+          {"slice_ns", options.threading.slice_ns},
+          {"stack_bytes", options.threading.stack_size},
+          {"gc", options.gc.collector},
+          {"max_heap_bytes", options.gc.max_heap},
+          {"initial_heap_bytes", options.gc.initial_heap},
+          {"nursery_bytes", options.gc.nursery_size},
+          {"gc_stress_bytes", options.gc.stress_bytes},
+          {"gc_verify", options.gc.verify}};
+}
+
+Json describe(const threading::ThreadStatistics& threads) {
+  return {{"started", threads.started},   {"peak", threads.peak},
+          {"switches", threads.switches}, {"preemptions", threads.preemptions},
+          {"steals", threads.steals},     {"run_queue_wait_ns", describe(threads.run_queue_wait_ns)}};
+}
+
+Json describe(const threading::SafepointTimes& times) {
+  return {{"time_to_safepoint_ns", describe(times.time_to_safepoint_ns)}, {"pause_ns", describe(times.pause_ns)}};
+}
+
+Json describe(const threading::SlowSafepoint& slow) {
+  return {{"time_to_safepoint_ns", slow.time_to_safepoint_ns},
+          {"cause", threading::name_of(slow.cause)},
+          {"thread", slow.site.thread},
+          {"method", slow.site.method},
+          {"bci", slow.site.bci},
+          {"line", slow.site.line}};
+}
+
+Json describe(const threading::SafepointStatistics& safepoints) {
+  Json json = {{"count", safepoints.count}};
+  json.update(describe(safepoints.all));
+  for (size_t cause = 0; cause < threading::kCauseCount; ++cause) {
+    json["by_cause"][threading::name_of(static_cast<threading::Cause>(cause))] = describe(safepoints.by_cause[cause]);
+  }
+  json["slowest"] = Json::array();
+  for (const threading::SlowSafepoint& slow : safepoints.slowest) json["slowest"].push_back(describe(slow));
+  return json;
+}
+
+Json describe(const gc::Statistics& gc) {
+  Json phases = Json::object();
+  for (const auto& [name, times] : gc.phases) phases[name] = describe(times);
+  return {{"collections", gc.collections},
+          {"allocated_bytes", gc.allocated_bytes},
+          {"copied_bytes", gc.copied_bytes},
+          {"phases", phases}};
+}
+
+}  // namespace
+
+std::string stats_json(const RunRecord& run) {
+  const Json json = {{"schema", kSchema},
+                     {"config", describe(run.options, run.program)},
+                     {"wall_ns", run.usage.wall_ns},
+                     {"cpu_ns", run.usage.cpu_ns},
+                     {"peak_rss_bytes", run.usage.peak_rss_bytes},
+                     {"threads", describe(run.statistics.threading.threads)},
+                     {"safepoints", describe(run.statistics.threading.safepoints)},
+                     {"gc", describe(run.statistics.gc)}};
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,92 @@
+#include "src/run.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/classes/sources/jar.hpp"
+#include "runtime/jdk/vm.hpp"
+#include "src/errors.hpp"
+#include "src/jdk_home.hpp"
+#include "src/options/command_line.hpp"
+#include "src/options/help.hpp"
+#include "src/reports/report_file.hpp"
+#include "src/reports/usage_meter.hpp"
+
+namespace heddle::cli {
+namespace {
+
+/// Unlike `fmt::print`, does not throw if the stream is closed.
+void print(std::FILE* stream, const std::string& text) {
+  std::fputs(text.c_str(), stream);
+  std::fflush(stream);
+}
+
+/// Prints the notices even if parsing fails, since they show where a bad option came from.
+std::optional<runtime::Program> parse(const std::vector<std::string>& arguments, Settings& settings) {
+  const auto print_notices = [&] {
+    for (const std::string& notice : settings.notices) print(stderr, notice + '\n');
+  };
+  try {
+    std::optional<runtime::Program> program = parse_command_line(arguments, settings);
+    print_notices();
+    return program;
+  } catch (const std::exception&) {
+    print_notices();
+    throw;
+  }
+}
+
+/// Build tools read the class library's version from the first line, so it has the shape of `java`'s.
+std::string version_text(const Jdk& jdk, bool long_option) {
+  const std::string library = long_option ? jdk.full_version : fmt::format("version \"{}\"", jdk.full_version);
+  return fmt::format("openjdk {}\nHeddle {} (interpreter, class library in {})\n", library, HEDDLE_VERSION, jdk.home);
+}
+
+void check_jar(const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) throw JavaError("Error: Unable to access jarfile " + path);
+  try {
+    const runtime::Jar jar(path);
+  } catch (const runtime::SourceError&) {
+    throw JavaError("Error: Invalid or corrupt jarfile " + path);
+  }
+}
+
+[[noreturn]] void launch(const Settings& settings, const runtime::Program& program, const UsageMeter& meter) {
+  if (program.kind == runtime::Program::Kind::Jar) check_jar(program.name);
+  const bool wants_table = settings.stats_path == "-";
+  std::optional<ReportFile> file;
+  if (!settings.stats_path.empty() && !wants_table) file.emplace(settings.stats_path);
+  runtime::run_program(settings.vm, program, [&](const runtime::Statistics& statistics) {
+    if (settings.stats_path.empty()) return;
+    const RunRecord record{settings.vm, program, statistics, meter.read()};
+    if (wants_table) return print(stderr, stats_table(record));
+    try {
+      file->write(stats_json(record));
+    } catch (const std::exception& error) {
+      print_error(error);
+    }
+  });
+}
+
+}  // namespace
+
+int run_command(const std::vector<std::string>& arguments) {
+  const UsageMeter meter;
+  Settings settings;
+  const std::optional<runtime::Program> program = parse(arguments, settings);
+  std::FILE* answers = settings.answer_on_stdout ? stdout : stderr;
+  if (!program && settings.action != Settings::Action::Version) {
+    print(answers, help_text());
+    return settings.action == Settings::Action::Help ? EXIT_SUCCESS : EXIT_FAILURE;
+  }
+  const Jdk jdk = find_jdk(settings.vm.jdk_home);
+  if (!program || settings.show_version) print(answers, version_text(jdk, settings.answer_on_stdout));
+  if (!program) return EXIT_SUCCESS;
+  settings.vm.jdk_home = jdk.home;
+  settings.vm.jdk_version = jdk.version;
+  launch(settings, *program, meter);
+}
+
+}  // namespace heddle::cli
