@@ -1,0 +1,15 @@
+runtime_sources += files(
+  'arrays.cpp',
+  'assertions.cpp',
+  'callers.cpp',
+  'classes.cpp',
+  'constant_pool.cpp',
+  'conversions.cpp',
+  'invocation.cpp',
+  'loaders.cpp',
+  'members.cpp',
+  'modules.cpp',
+  'natives.cpp',
+  'nesting.cpp',
+  'perf.cpp',
+)

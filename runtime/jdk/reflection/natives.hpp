@@ -1,0 +1,19 @@
+#pragma once
+
+// The parts of `add_reflection_natives`, one for each file here.
+
+namespace heddle::runtime {
+
+void add_array_natives();
+void add_assertion_natives();
+void add_caller_natives();
+void add_class_natives();
+void add_constant_pool_natives();
+void add_invocation_natives();
+void add_loader_natives();
+void add_member_natives();
+void add_module_natives();
+void add_nesting_natives();
+void add_perf_natives();
+
+}  // namespace heddle::runtime
