@@ -11,6 +11,7 @@ namespace heddle::gc {
 /// A `Tracer` policy that copies the live objects of one address range, breadth first. The copies are their own queue.
 ///
 /// The original of a copied object has `kForwarded` for a shape and the copy's `Ref` for a lock word.
+/// There is no prefetching: it helps only the first copy of a scattered graph, and slows every later one.
 class Evacuator {
  public:
   /// There must be room at `destination` for everything that is live between `begin` and `end`.
