@@ -1,0 +1,31 @@
+#pragma once
+
+// Which C function implements a native method.
+
+#include <ffi.h>
+
+#include <span>
+
+#include "runtime/execution/thread.hpp"
+
+namespace heddle::runtime::jni {
+
+/// What `Method::jni_binding` points to. It lives in the holder's arena, and never changes.
+struct Binding {
+  void* function;
+  /// The function is not the JDK's own, so it may block or keep thread-local state.
+  bool is_foreign;
+  std::span<const BasicType> parameters;
+  ffi_cif signature;
+};
+
+/// Makes `function` the implementation of a native method; null unbinds it. Does not collect.
+void bind(Method& method, void* function);
+
+/// Searches the libraries on first use. Throws UnsatisfiedLinkError if none has the method.
+Binding& binding_of(Thread& thread, Method& method);
+
+/// The handle of one of the JDK's libraries, such as "zip". Throws std::runtime_error if it cannot be loaded.
+void* open_jdk_library(std::string_view name);
+
+}  // namespace heddle::runtime::jni
