@@ -30,4 +30,9 @@ inline constexpr uint16_t kInnerClassFlags = kClassFlags | kAccPrivate | kAccPro
 inline constexpr uint16_t kFieldFlags = 0x50df;
 inline constexpr uint16_t kMethodFlags = 0x1dff;
 
+/// Compilers for versions before 50 did not always mark an interface as abstract.
+constexpr uint16_t with_implied_class_flags(uint16_t access, uint16_t major_version) {
+  return (access & kAccInterface) != 0 && major_version < 50 ? access | kAccAbstract : access;
+}
+
 }  // namespace heddle::classfile

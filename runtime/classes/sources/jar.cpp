@@ -1,0 +1,88 @@
+#include "runtime/classes/sources/jar.hpp"
+
+#include <fmt/core.h>
+
+#include "runtime/classes/sources/libzip.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+/// Java also honours `META-INF/versions/8`, though only from release 9.
+constexpr int kOldestVersionFolder = 8;
+
+std::string describe_error(int code) {
+  const Libzip& zip = Libzip::get();
+  zip_error_t error;
+  zip.error_init_with_code(&error, code);
+  std::string text = zip.error_strerror(&error);
+  zip.error_fini(&error);
+  return text;
+}
+
+}  // namespace
+
+void Jar::Close::operator()(zip* archive) const { Libzip::get().discard(archive); }
+
+Jar::Jar(std::string path, int release) : path_(std::move(path)) {
+  int error = 0;
+  archive_.reset(Libzip::get().open(path_.c_str(), ZIP_RDONLY, &error));
+  if (!archive_) throw SourceError(fmt::format("cannot read {}: {}", path_, describe_error(error)));
+
+  if (const auto text = read("META-INF/MANIFEST.MF", ZIP_FL_NOCASE)) {
+    try {
+      manifest_ = Manifest({reinterpret_cast<const char*>(text->data()), text->size()});
+    } catch (const SourceError& cause) {
+      throw SourceError(fmt::format("cannot read {}: {}", path_, cause.what()));
+    }
+  }
+  if (release > kOldestVersionFolder && manifest_.is_multi_release()) release_ = release;
+}
+
+std::optional<std::vector<uint8_t>> Jar::find(std::string_view name) const {
+  if (name.find('\0') != std::string_view::npos) return std::nullopt;
+  if (!name.starts_with("META-INF/")) {
+    for (int release = release_; release >= kOldestVersionFolder; --release) {
+      if (auto bytes = read(fmt::format("META-INF/versions/{}/{}", release, name))) return bytes;
+    }
+  }
+  return read(std::string(name));
+}
+
+std::vector<std::string> Jar::entry_names() const {
+  const Libzip& zip = Libzip::get();
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> names;
+  for (zip_int64_t i = 0, count = zip.get_num_entries(archive_.get(), 0); i < count; ++i) {
+    if (const char* name = zip.get_name(archive_.get(), i, 0)) names.emplace_back(name);
+  }
+  return names;
+}
+
+std::optional<std::vector<uint8_t>> Jar::read(const std::string& name, uint32_t lookup_flags) const {
+  const Libzip& zip = Libzip::get();
+  const std::lock_guard lock(mutex_);
+  const zip_int64_t index = zip.name_locate(archive_.get(), name.c_str(), lookup_flags);
+  if (index < 0) return std::nullopt;
+
+  const auto failure = [&](const char* cause) {
+    return SourceError(fmt::format("cannot read {} in {}: {}", name, path_, cause));
+  };
+  const std::unique_ptr<zip_file_t, decltype(zip.fclose)> file(zip.fopen_index(archive_.get(), index, 0), zip.fclose);
+  if (!file) throw failure(zip.strerror(archive_.get()));
+
+  // The recorded size may be wrong, and libzip compares checksums only at the end of the data.
+  constexpr size_t kChunk = 16 * 1024;
+  std::vector<uint8_t> bytes;
+  for (zip_int64_t count = 1; count > 0;) {
+    const size_t size = bytes.size();
+    if (size > INT32_MAX) throw failure("it is larger than a Java array");
+    bytes.resize(size + kChunk);
+    count = zip.fread(file.get(), &bytes[size], kChunk);
+    if (count < 0) throw failure(zip.file_strerror(file.get()));
+    bytes.resize(size + count);
+  }
+  bytes.shrink_to_fit();
+  return bytes;
+}
+
+}  // namespace heddle::runtime

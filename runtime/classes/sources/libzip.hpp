@@ -1,0 +1,27 @@
+#pragma once
+
+#include <zip.h>
+
+namespace heddle::runtime {
+
+/// The functions of libzip, which is loaded on demand because it and its dependencies take about 2 ms.
+struct Libzip {
+  /// Throws `SourceError` if the library is not installed.
+  static const Libzip& get();
+
+  decltype(&zip_open) open;
+  decltype(&zip_discard) discard;
+  decltype(&zip_strerror) strerror;
+  decltype(&zip_get_num_entries) get_num_entries;
+  decltype(&zip_get_name) get_name;
+  decltype(&zip_name_locate) name_locate;
+  decltype(&zip_fopen_index) fopen_index;
+  decltype(&zip_fread) fread;
+  decltype(&zip_fclose) fclose;
+  decltype(&zip_file_strerror) file_strerror;
+  decltype(&zip_error_init_with_code) error_init_with_code;
+  decltype(&zip_error_strerror) error_strerror;
+  decltype(&zip_error_fini) error_fini;
+};
+
+}  // namespace heddle::runtime

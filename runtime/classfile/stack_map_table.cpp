@@ -1,0 +1,66 @@
+#include "runtime/classfile/stack_map_table.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace heddle::classfile {
+namespace {
+
+// The first frame type of each form (JVMS 4.7.4). Those that chop and append lie either side of `kSameExtended`.
+constexpr uint8_t kOneStackItem = 64;
+constexpr uint8_t kReserved = 128;
+constexpr uint8_t kOneStackItemExtended = 247;
+constexpr uint8_t kSameExtended = 251;
+constexpr uint8_t kFull = 255;
+
+[[noreturn]] void malformed(const char* problem) {
+  throw FormatError(std::string("StackMapTable format error: ") + problem);
+}
+
+std::vector<StackMapItem> read_items(ByteReader& in, const ConstantPool& pool, size_t count) {
+  using Kind = StackMapItem::Kind;
+  ByteReader(in).skip(count);
+  std::vector<StackMapItem> items(count);
+  for (StackMapItem& item : items) {
+    item.kind = Kind{in.u1()};
+    if (item.kind > Kind::Uninitialized) malformed("bad verification type");
+    if (item.kind >= Kind::Object) item.operand = in.u2();
+    if (item.kind == Kind::Object && pool.tag(item.operand) != Tag::Class) malformed("bad class index");
+  }
+  return items;
+}
+
+StackMapFrame read_frame(ByteReader& in, const ConstantPool& pool, uint32_t earliest_bci) {
+  const uint8_t type = in.u1();
+  if (type >= kReserved && type < kOneStackItemExtended) malformed("reserved frame type");
+  StackMapFrame frame;
+  frame.bci = earliest_bci + (type < kReserved ? type % kOneStackItem : in.u2());
+  if (type == kFull) {
+    frame.replaces_locals = true;
+    frame.added_locals = read_items(in, pool, in.u2());
+    frame.stack = read_items(in, pool, in.u2());
+  } else if (type >= kSameExtended) {
+    frame.added_locals = read_items(in, pool, type - kSameExtended);
+  } else if (type > kOneStackItemExtended) {
+    frame.chopped_locals = kSameExtended - type;
+  } else if (type >= kOneStackItem) {
+    frame.stack = read_items(in, pool, 1);
+  }
+  return frame;
+}
+
+}  // namespace
+
+std::vector<StackMapFrame> decode_stack_map_table(const ConstantPool& pool, const Code& code) {
+  const Attribute* attribute = find_attribute(code.attributes, AttributeKind::StackMapTable);
+  if (attribute == nullptr) return {};
+  ByteReader in(attribute->bytes);
+  const size_t count = in.u2();
+  std::vector<StackMapFrame> frames;
+  frames.reserve(std::min(count, in.remaining()));
+  while (frames.size() < count) frames.push_back(read_frame(in, pool, frames.empty() ? 0 : frames.back().bci + 1));
+  if (!in.at_end()) malformed("wrong attribute size");
+  return frames;
+}
+
+}  // namespace heddle::classfile
