@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "threading/fiber.hpp"
 
 namespace heddle::threading {
@@ -7,6 +9,13 @@ namespace heddle::threading {
 /// An intrusive queue of ready fibers, for policies. A fiber is on at most one. Not synchronised.
 class FiberQueue {
  public:
+  /// The queue, oldest first, of a chain that was built by linking each new fiber to the one before.
+  static FiberQueue reversed(Fiber* newest) {
+    FiberQueue queue;
+    while (newest != nullptr) queue.push_front(*std::exchange(newest, newest->control().next_ready));
+    return queue;
+  }
+
   [[nodiscard]] bool empty() const { return head_ == nullptr; }
 
   void push_back(Fiber& fiber) {

@@ -1,6 +1,47 @@
-threading_lib = static_library('threading',
-  'distribution.cpp',
+# TBB hands tasks between threads inside its own library, which TSan cannot see into.
+tbb_threads_lib = static_library('tbb_threads',
+  'internal/tbb_threads.cpp',
   include_directories: root_include,
+  dependencies: tbb_dep,
+  cpp_args: '-fno-sanitize=thread',
   pic: true)
 
-threading_dep = declare_dependency(link_with: threading_lib, include_directories: root_include)
+threading_lib = static_library('threading',
+  'clock.cpp',
+  'config.cpp',
+  'distribution.cpp',
+  'io.cpp',
+  'monitor.cpp',
+  'native.cpp',
+  'park.cpp',
+  'safepoint.cpp',
+  'scheduler.cpp',
+  'semaphore.cpp',
+  'spin_lock.cpp',
+  'steal_policy.cpp',
+  'internal/carrier.cpp',
+  'internal/carrier_native.cpp',
+  'internal/carrier_pool.cpp',
+  'internal/core.cpp',
+  'internal/event_log.cpp',
+  'internal/idle_workers.cpp',
+  'internal/offload_pool.cpp',
+  'internal/os.cpp',
+  'internal/reactor.cpp',
+  'internal/stack.cpp',
+  'internal/stack_pool.cpp',
+  'internal/ticker.cpp',
+  'internal/timer_heap.cpp',
+  'internal/worker_state.cpp',
+  'internal/world.cpp',
+  include_directories: root_include,
+  dependencies: [boost_context_dep, threads_dep],
+  link_whole: tbb_threads_lib,
+  # internal/context.hpp pushes below the stack pointer.
+  cpp_args: '-mno-red-zone',
+  pic: true)
+
+threading_dep = declare_dependency(
+  link_with: threading_lib,
+  include_directories: root_include,
+  dependencies: [boost_context_dep, tbb_dep, threads_dep])

@@ -51,8 +51,8 @@ class Monitor {
   WaitResult wait(Fiber& self, Deadline deadline, bool interruptible, WaitReason reason = WaitReason::Notification);
 
   /// By the owner only. They move waiters, oldest first, to the queue for entry, and never switch.
-  void notify(Fiber& self);
-  void notify_all(Fiber& self);
+  void notify(Fiber& self) { notify_oldest(self, 1); }
+  void notify_all(Fiber& self) { notify_oldest(self, SIZE_MAX); }
 
   /// Any thread may ask.
   [[nodiscard]] Fiber* owner() const {
@@ -86,8 +86,9 @@ class Monitor {
   bool acquire_or_queue(Fiber& self);
   void await_entry(Fiber& self);
   Fiber* release();
-  void move_to_entry(Fiber& waiter);
-  void show_entering(Fiber& waiter);
+  void finish_entry(Fiber& self);
+  void stop_waiting(Fiber& waiter);
+  void notify_oldest(Fiber& self, size_t count);
   void update_must_wake(Fiber& owner);
 
   std::atomic<uintptr_t> word_{0};

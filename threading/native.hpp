@@ -54,7 +54,8 @@ void bind_to_os_thread(Fiber& self);
 
 /// Binds the fiber and runs `body` on a C stack that no other fiber uses, for foreign code that may block. While `body`
 /// is in native code the fiber's own stack is lent to those that share it, so the foreign code may be given pointers to
-/// `body`'s locals, but must not follow any into the frames of its callers. Calls nest, and exceptions pass through.
+/// `body`'s locals, but nothing may touch the frames of its callers, and that includes `body`'s own captures: copy them
+/// to locals first. Calls nest, and exceptions pass through.
 void call_bound(Fiber& self, FunctionRef body);
 
 }  // namespace heddle::threading

@@ -79,6 +79,7 @@ struct FiberControl {
   /// How often the fiber was woken to enter its monitor and found it taken again.
   uint8_t lost_races = 0;
   bool stopping_world = false;
+  bool bound = false;
   bool on_carrier_stack = false;
 };
 

@@ -1,0 +1,203 @@
+// The dispatch loop.
+
+#include "threading/internal/carrier.hpp"
+
+#include <utility>
+
+#include "threading/internal/core.hpp"
+
+namespace heddle::threading {
+namespace {
+
+/// Initial-exec, because the other models may allocate on first use, which a signal handler must not.
+[[gnu::tls_model("initial-exec")]] thread_local Carrier* this_carrier = nullptr;
+
+}  // namespace
+
+Carrier* Carrier::current() { return this_carrier; }
+
+void Carrier::set_current(Carrier* carrier) { this_carrier = carrier; }
+
+void Carrier::run() {
+  set_current(this);
+  signal_stack_.emplace();
+  dispatch();
+  signal_stack_.reset();
+  set_current(nullptr);
+  core_.carriers.leave(*this);
+}
+
+void Carrier::dispatch() {
+  while (Fiber* fiber = choose()) {
+    resume(*fiber);
+    settle(*fiber);
+  }
+  if (worker_ != nullptr) worker_->status.store(WorkerState::kSafe, std::memory_order_release);
+}
+
+/// Returns the next fiber with its stack in place, or null when the carrier should end.
+[[gnu::always_inline]] inline Fiber* Carrier::choose() {
+  for (;;) {
+    if (worker_ == nullptr && !await_worker()) return nullptr;
+    WorkerState& worker = *worker_;
+    if (core_.stopping.load(std::memory_order_relaxed)) return nullptr;
+    if (worker.has_requests()) worker.serve_requests();
+
+    Fiber* fiber = std::exchange(next_, nullptr);
+    if (fiber == nullptr) fiber = worker.policy.next(worker.index());
+    if (fiber == nullptr) fiber = core_.idle_workers.find_work(worker);
+    if (fiber == nullptr) return nullptr;
+
+    const FiberControl& control = fiber->control();
+    if (control.pins != 0 ? control.carrier != this : bound_ != nullptr) [[unlikely]] {
+      if (core_.carriers.route(*this, *fiber)) worker_ = nullptr;
+    } else if (take_stack(*fiber)) {
+      return fiber;
+    }
+    if (worker_ != nullptr) core_.world.honour_request(worker);
+  }
+}
+
+bool Carrier::await_worker() {
+  if (kind_ == Kind::Dedicated && bound_ == nullptr) return false;
+  if (!core_.carriers.await_assignment(*this)) return false;
+  core_.world.activate(*worker_);
+  return true;
+}
+
+/// False if the fiber has to wait for a stack, in which case it will be made ready again.
+[[gnu::always_inline]] inline bool Carrier::take_stack(Fiber& fiber) {
+  if (fiber.control().context.sp == nullptr) return take_first_stack(fiber);
+  Stack& stack = stack_of(fiber);
+  if (!stack.hold_or_queue(fiber)) return false;
+  stack.move_in(fiber);
+  held_stack_ = &stack;
+  return true;
+}
+
+bool Carrier::take_first_stack(Fiber& fiber) {
+  FiberControl& control = fiber.control();
+  if (control.stack != nullptr) {
+    stack_of(fiber).try_hold();
+  } else if (Stack* pooled = core_.stacks.take(worker_->stack_cache)) {
+    control.stack = pooled;
+  } else {
+    worker_->make_ready(fiber, Readiness::Yielded);
+    return false;
+  }
+  Stack& stack = stack_of(fiber);
+  stack.add_user();
+  stack.move_in(fiber);
+  held_stack_ = &stack;
+  control.native_bottom = stack.bottom;
+  control.context = make_context(stack, fiber_main);
+  return true;
+}
+
+void Carrier::release_stack() {
+  if (held_stack_ == nullptr) return;
+  FiberQueue waiters = std::exchange(held_stack_, nullptr)->release();
+  while (Fiber* waiter = waiters.pop_front()) {
+    if (worker_ != nullptr) {
+      worker_->make_ready(*waiter, Readiness::Woken);
+    } else {
+      core_.inject(*waiter);
+    }
+  }
+}
+
+void Carrier::fiber_main(Transfer transfer) noexcept {
+  arrive(transfer);
+  Fiber& self = *current()->fiber_;
+  self.run();
+  Carrier& carrier = *self.control().carrier;
+  carrier.suspension_ = Suspension::Finish;
+  leave_context(self.control().context, carrier.dispatcher_);
+}
+
+[[gnu::always_inline]] inline void Carrier::resume(Fiber& fiber) {
+  WorkerState& worker = *worker_;
+  FiberControl& control = fiber.control();
+  if (control.ready_since_ns != 0) [[unlikely]] {
+    worker.emit(EventKind::Switch, now_ns() - std::exchange(control.ready_since_ns, 0));
+  }
+  control.worker = &worker;
+  control.carrier = this;
+  control.running.store(true, std::memory_order_relaxed);
+  worker.ran_foreground |= !fiber.background();
+  worker.current.store(&fiber, std::memory_order_relaxed);
+  worker.reset_poll(fiber);
+  fiber_ = &fiber;
+  switch_context(dispatcher_, control.context);
+}
+
+/// Deals with a fiber that has just switched back.
+void Carrier::settle(Fiber& fiber) {
+  FiberControl& control = fiber.control();
+  control.running.store(false, std::memory_order_relaxed);
+  fiber_ = nullptr;
+  if (worker_ == nullptr) [[unlikely]] {
+    release_stack();
+    core_.carriers.enlist(*this);
+    return core_.inject(fiber);
+  }
+  if (suspension_ == Suspension::Finish) return retire(fiber);
+
+  WorkerState& worker = *worker_;
+  core_.world.honour_request(worker);
+  worker.current.store(nullptr, std::memory_order_relaxed);
+  release_stack();
+  if (suspension_ == Suspension::Park) {
+    ParkState awake = ParkState::Awake;
+    if (!control.park_state.compare_exchange_strong(awake, ParkState::Parked)) next_ = &fiber;
+  } else if (suspension_ == Suspension::Yield) {
+    requeue(fiber, Readiness::Yielded);
+  } else if (worker.serve_requests()) {
+    requeue(fiber, Readiness::Preempted);
+  } else {
+    next_ = &fiber;
+  }
+}
+
+/// Unlike `make_ready`, this wakes no other worker for a fiber that is alone here.
+void Carrier::requeue(Fiber& fiber, Readiness why) {
+  WorkerState& worker = *worker_;
+  worker.stamp_ready(fiber);
+  worker.policy.ready(worker.index(), fiber, why);
+  next_ = worker.policy.next(worker.index());
+  if (next_ == &fiber) {
+    fiber.control().ready_since_ns = 0;
+    return;
+  }
+  if (why == Readiness::Preempted) worker.emit(EventKind::Preemption);
+  core_.idle_workers.ensure_watcher();
+}
+
+void Carrier::retire(Fiber& fiber) {
+  Stack& stack = stack_of(fiber);
+  destroy_context(fiber.control().context, stack);
+  fiber.control().stack = nullptr;
+  const bool unused = stack.remove_user();
+  release_stack();
+  if (!stack.pooled()) {
+    core_.stacks.destroy_private(stack);
+  } else if (unused) {
+    core_.stacks.recycle(worker_->stack_cache, stack);
+  }
+  report_finished(fiber);
+  if (worker_ != nullptr) core_.world.honour_request(*worker_);
+}
+
+void Carrier::report_finished(Fiber& fiber) {
+  worker_->current.store(nullptr, std::memory_order_relaxed);
+  if (worker_->events != nullptr) core_.census.fiber_finished();
+  const bool was_bound = bound_ == &fiber;
+  fiber.finished();
+  if (!was_bound) return;
+
+  bound_ = nullptr;
+  if (own_stack_ != nullptr) core_.stacks.destroy_private(*std::exchange(own_stack_, nullptr));
+  if (kind_ != Kind::Pooled) core_.carriers.hand_back(*std::exchange(worker_, nullptr));
+}
+
+}  // namespace heddle::threading

@@ -1,0 +1,134 @@
+#include "threading/internal/idle_workers.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "threading/internal/core.hpp"
+
+namespace heddle::threading {
+namespace {
+
+/// About the cost of sleeping and being woken.
+constexpr int64_t kSpinNs = 40 * kMicrosecond;
+constexpr int64_t kLookIntervalNs = 500;
+constexpr int64_t kDozeNs = 150 * kMicrosecond;
+constexpr int64_t kLeastPatienceNs = 4 * kMicrosecond;
+constexpr int64_t kMostPatienceNs = 256 * kMicrosecond;
+/// Long enough for the two attempts that it takes to see that a fiber has been left waiting.
+constexpr int64_t kGlanceNs = kLeastPatienceNs + 2 * kLookIntervalNs;
+constexpr int64_t kWorthStealingNs = 20 * kMicrosecond;
+
+}  // namespace
+
+IdleWorkers::IdleWorkers(Core& core) : core_(core), searchers_(core.config.workers) {
+  sleepers_.reserve(core.config.workers);
+}
+
+Fiber* IdleWorkers::find_work(WorkerState& worker) {
+  worker.status.store(WorkerState::kSafe, std::memory_order_release);
+  worker.idle.store(true);
+  const bool alone = watchers_.fetch_add(1) == 0;
+  adapt_patience(searchers_[worker.index()], now_ns());
+
+  Fiber* fiber = search(worker, alone || !core_.oversubscribed ? kSpinNs : 0);
+  while (fiber == nullptr) {
+    if (core_.stopping.load()) return nullptr;
+    if (watchers_.load() == 1 && others_are_busy(worker)) {
+      worker.doorbell.wait(std::min(Deadline::after(kDozeNs), worker.timers.earliest()));
+    } else {
+      sleep(worker);
+    }
+    fiber = search(worker, kGlanceNs);
+  }
+
+  worker.idle.store(false);
+  core_.ticker.worker_resumed(worker);
+  if (watchers_.fetch_sub(1) == 1 && (core_.reactor.unattended() || core_.any_ready())) ensure_watcher();
+  core_.world.activate(worker);
+  return fiber;
+}
+
+void IdleWorkers::adapt_patience(Searcher& searcher, int64_t now) {
+  const bool wasted = now - searcher.stole_at_ns < kWorthStealingNs;
+  searcher.patience_ns =
+      std::clamp(wasted ? searcher.patience_ns * 2 : searcher.patience_ns / 2, kLeastPatienceNs, kMostPatienceNs);
+  searcher.next_steal_ns = wasted ? now + searcher.patience_ns : now;
+  searcher.stole_at_ns = 0;
+}
+
+Fiber* IdleWorkers::search(WorkerState& worker, int64_t duration_ns) {
+  const int64_t start = now_ns();
+  for (int64_t now = start;; now = now_ns()) {
+    if (Fiber* fiber = look(worker, now)) return fiber;
+    if (now - start >= duration_ns) return nullptr;
+    spin_for(kLookIntervalNs);
+  }
+}
+
+Fiber* IdleWorkers::look(WorkerState& worker, int64_t now) {
+  if (worker.has_requests()) worker.serve_requests();
+  worker.fire_timers(now);
+  core_.reactor.poll(worker);
+  if (Fiber* fiber = worker.policy.next(worker.index())) return fiber;
+
+  Searcher& searcher = searchers_[worker.index()];
+  if (now < searcher.next_steal_ns) return nullptr;
+  searcher.next_steal_ns = now + searcher.patience_ns;
+  Fiber* fiber = worker.policy.steal(worker.index());
+  if (fiber != nullptr) {
+    searcher.stole_at_ns = now;
+    worker.emit(EventKind::Steal);
+  }
+  return fiber;
+}
+
+bool IdleWorkers::others_are_busy(WorkerState& worker) {
+  uint32_t readied = 0;
+  for (const auto& other : core_.workers) {
+    if (other.get() != &worker) readied += other->fibers_readied.load(std::memory_order_relaxed);
+  }
+  return std::exchange(searchers_[worker.index()].fibers_readied, readied) != readied || core_.any_ready();
+}
+
+void IdleWorkers::sleep(WorkerState& worker) {
+  std::unique_lock guard(lock_);
+  sleepers_.push_back(&worker);
+  sleeper_count_.fetch_add(1);
+  const bool last_watcher = watchers_.fetch_sub(1) == 1;
+  all_blocked_armed_ |= std::exchange(worker.ran_foreground, false);
+  const bool report = all_blocked_armed_ && all_blocked();
+  if (report) all_blocked_armed_ = false;
+  guard.unlock();
+
+  if (report) core_.hooks.all_blocked();
+  if (!last_watcher || !core_.any_ready()) core_.reactor.sleep(worker.doorbell, worker.timers.earliest());
+
+  guard.lock();
+  // A worker that is no longer listed was made a watcher by `wake_sleeper`.
+  if (std::erase(sleepers_, &worker) != 0) {
+    watchers_.fetch_add(1);
+    sleeper_count_.fetch_sub(1);
+  }
+}
+
+/// With `lock_` held no listed sleeper can act, so only a thread outside the scheduler could change the answer.
+bool IdleWorkers::all_blocked() const {
+  return sleepers_.size() == core_.workers.size() && core_.fibers_outside.load() == 0 && !core_.reactor.has_waiters() &&
+         !core_.any_ready() && std::ranges::none_of(sleepers_, [](const WorkerState* worker) {
+           return worker->timers.has_foreground() || worker->has_requests(kReadInbox | kStop);
+         });
+}
+
+void IdleWorkers::wake_sleeper() {
+  std::unique_lock guard(lock_);
+  if (sleepers_.empty() || watchers_.load() != 0) return;
+  WorkerState* sleeper = sleepers_.back();
+  sleepers_.pop_back();
+  watchers_.fetch_add(1);
+  sleeper_count_.fetch_sub(1);
+  guard.unlock();
+  sleeper->doorbell.ring();
+}
+
+}  // namespace heddle::threading

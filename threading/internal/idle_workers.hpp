@@ -1,0 +1,59 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "threading/internal/worker_state.hpp"
+#include "threading/spin_lock.hpp"
+
+namespace heddle::threading {
+
+/// What workers do when they have no fiber.
+///
+/// An idle worker is either watching or asleep. A watcher looks for work, spinning at first and then between short
+/// dozes, so nobody has to wake it. The last watcher keeps watching for as long as fibers are being made ready
+/// anywhere. A run of hand-offs therefore makes no system call, and one after a quiet spell makes one.
+class IdleWorkers {
+ public:
+  explicit IdleWorkers(Core& core);
+
+  /// Wakes a sleeper unless some worker is watching. It has no fence, so it can miss a worker that is just falling
+  /// asleep. That costs parallelism until the next tick, not progress, since the caller's own worker is awake.
+  void ensure_watcher() {
+    if (watchers_.load(std::memory_order_relaxed) == 0 && sleeper_count_.load(std::memory_order_relaxed) != 0) {
+      wake_sleeper();
+    }
+  }
+
+  /// Returns a fiber for `worker`, or null once the scheduler is stopping. Safepoints pass the worker by meanwhile.
+  Fiber* find_work(WorkerState& worker);
+
+ private:
+  /// One worker's private memory of its searches.
+  struct alignas(kCacheLine) Searcher {
+    /// The time between attempts to steal. It grows while stolen work turns out too short to pay for the move.
+    int64_t patience_ns = 0;
+    int64_t next_steal_ns = 0;
+    int64_t stole_at_ns = 0;
+    uint32_t fibers_readied = 0;
+  };
+
+  static void adapt_patience(Searcher& searcher, int64_t now);
+  Fiber* search(WorkerState& worker, int64_t duration_ns);
+  Fiber* look(WorkerState& worker, int64_t now);
+  bool others_are_busy(WorkerState& worker);
+  void sleep(WorkerState& worker);
+  [[nodiscard]] bool all_blocked() const;
+  void wake_sleeper();
+
+  Core& core_;
+  std::atomic<unsigned> watchers_{0};
+  std::atomic<unsigned> sleeper_count_{0};
+  SpinLock lock_;
+  std::vector<WorkerState*> sleepers_;
+  bool all_blocked_armed_ = false;
+  std::vector<Searcher> searchers_;
+};
+
+}  // namespace heddle::threading

@@ -1,0 +1,82 @@
+#include "threading/internal/stack.hpp"
+
+#include <sys/mman.h>
+
+#include <cstring>
+#include <new>
+
+#include "threading/internal/carrier.hpp"
+#include "threading/internal/context.hpp"
+
+namespace heddle::threading {
+namespace {
+
+constexpr size_t kPage = 4096;
+/// Wide, because C code that is built without stack probes can step over one page.
+constexpr size_t kGuardSize = 16 * kPage;
+constexpr size_t kColours = 16;
+constexpr size_t kLargestPart = size_t{1} << 40;
+
+size_t whole_pages(size_t size) { return (size + kPage - 1) / kPage * kPage; }
+
+}  // namespace
+
+Stack::Stack(size_t native_size, size_t host_size, size_t colour, bool pooled) : pooled_(pooled) {
+  if (native_size > kLargestPart || host_size > kLargestPart) throw std::bad_alloc();
+  const size_t below = whole_pages(native_size) + kPage / 2 + colour % kColours * kCacheLine;
+  mapped_size_ = whole_pages(kGuardSize + below + host_size + kHostFramesReserve);
+  void* memory = mmap(nullptr, mapped_size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  bottom = static_cast<std::byte*>(memory) + kGuardSize;
+  origin = bottom + below;
+  limit = origin + host_size;
+  if (mprotect(bottom, mapped_size_ - kGuardSize, PROT_READ | PROT_WRITE) != 0) {
+    munmap(memory, mapped_size_);
+    throw std::bad_alloc();
+  }
+  constexpr size_t kHugePage = size_t{2} << 20;
+  if (mapped_size_ >= kHugePage) madvise(memory, mapped_size_, MADV_NOHUGEPAGE);
+}
+
+Stack::~Stack() {
+  if (occupant_ != nullptr) unpoison(bottom, origin - bottom);
+  munmap(bottom - kGuardSize, mapped_size_);
+}
+
+bool Stack::hold_or_queue_contended(Fiber& fiber) {
+  uintptr_t state = state_.load(std::memory_order_relaxed);
+  uintptr_t wanted = 0;
+  do {
+    fiber.control().next_ready = reinterpret_cast<Fiber*>(state & ~kHeld);
+    wanted = state == kFree ? kHeld : reinterpret_cast<uintptr_t>(&fiber) | kHeld;
+  } while (!state_.compare_exchange_weak(state, wanted, std::memory_order_acq_rel, std::memory_order_relaxed));
+  return state == kFree;
+}
+
+void Stack::replace_occupant(Fiber& fiber) {
+  if (occupant_ != nullptr) save(*occupant_);
+  if (fiber.control().saved != nullptr) restore(fiber);
+  occupant_ = &fiber;
+}
+
+void Stack::save(Fiber& fiber) {
+  FiberControl& control = fiber.control();
+  const Context& lowest = control.on_carrier_stack ? control.carrier->outer_context() : control.context;
+  const auto* begin = static_cast<const std::byte*>(lowest.sp);
+  const size_t size = fiber.host_frames_end() - begin;
+  if (size > UINT32_MAX) fatal("a fiber that shares its stack has more than 4 GiB of frames");
+  unpoison(begin, size);
+  control.saved = new std::byte[size];
+  control.saved_below = origin - begin;
+  control.saved_size = size;
+  std::memcpy(control.saved, begin, size);
+}
+
+void Stack::restore(Fiber& fiber) {
+  FiberControl& control = fiber.control();
+  std::memcpy(origin - control.saved_below, control.saved, control.saved_size);
+  delete[] control.saved;
+  control.saved = nullptr;
+}
+
+}  // namespace heddle::threading

@@ -1,0 +1,85 @@
+#include "threading/internal/stack_pool.hpp"
+
+#include <new>
+#include <tuple>
+#include <utility>
+
+namespace heddle::threading {
+
+StackPool::StackPool(const Config& config) : config_(config), capacity_(config.stack_pool_size) {
+  pooled_.push_back(std::make_unique<Stack>(config_.native_stack_size, config_.stack_size, 0, true));
+  unused_.push_back(pooled_.back().get());
+}
+
+Stack* StackPool::take_slowly(StackCache& cache) {
+  {
+    const std::lock_guard guard(lock_);
+    if (Stack* stack = take_unused(cache)) return stack;
+    if (pooled_.size() >= capacity_) {
+      if (Stack* stack = take_shared()) return stack;
+    }
+  }
+  // A pool whose stacks are all held grows past its capacity, by at most one for each running OS thread.
+  return grow();
+}
+
+Stack* StackPool::take_unused(StackCache& cache) {
+  while (!unused_.empty()) {
+    Stack* stack = unused_.back();
+    unused_.pop_back();
+    if (!stack->try_hold()) continue;
+    for (; cache.size() < kBatch && !unused_.empty(); unused_.pop_back()) cache.push_back(unused_.back());
+    return stack;
+  }
+  return nullptr;
+}
+
+Stack* StackPool::take_shared() {
+  for (size_t tried = 0; tried < pooled_.size(); ++tried) {
+    if (++next_shared_ >= pooled_.size()) next_shared_ = 0;
+    if (pooled_[next_shared_]->try_hold()) return pooled_[next_shared_].get();
+  }
+  return nullptr;
+}
+
+Stack* StackPool::grow() {
+  std::unique_lock guard(lock_);
+  const size_t colour = pooled_.size();
+  guard.unlock();
+  try {
+    auto stack = std::make_unique<Stack>(config_.native_stack_size, config_.stack_size, colour, true);
+    stack->try_hold();
+    guard.lock();
+    return pooled_.emplace_back(std::move(stack)).get();
+  } catch (const std::bad_alloc&) {
+    if (!guard.owns_lock()) guard.lock();
+    capacity_ = pooled_.size();
+    return take_shared();
+  }
+}
+
+void StackPool::spill(StackCache& cache) {
+  const std::lock_guard guard(lock_);
+  unused_.insert(unused_.end(), cache.begin(), cache.begin() + kBatch);
+  cache.erase(cache.begin(), cache.begin() + kBatch);
+}
+
+Stack& StackPool::create_private(size_t host_size) {
+  auto owned = std::make_unique<Stack>(config_.native_stack_size, host_size, 0, false);
+  Stack& stack = *owned;
+  const std::lock_guard guard(private_mutex_);
+  private_.emplace(&stack, std::move(owned));
+  return stack;
+}
+
+void StackPool::destroy_private(Stack& stack) {
+  const std::lock_guard guard(private_mutex_);
+  private_.erase(&stack);
+}
+
+void StackPool::abandon_private(Stack& stack) {
+  const std::lock_guard guard(private_mutex_);
+  std::ignore = private_.at(&stack).release();
+}
+
+}  // namespace heddle::threading

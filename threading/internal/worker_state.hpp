@@ -1,0 +1,110 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "threading/fiber.hpp"
+#include "threading/internal/event_log.hpp"
+#include "threading/internal/os.hpp"
+#include "threading/internal/stack_pool.hpp"
+#include "threading/internal/timer_heap.hpp"
+#include "threading/policy.hpp"
+#include "threading/worker.hpp"
+
+namespace heddle::threading {
+
+struct Core;
+
+/// What other threads ask of a worker, as bits.
+enum Request : uint32_t { kEndSlice = 1, kFireTimers = 2, kPollIo = 4, kReadInbox = 8, kStop = 16 };
+
+/// Gives `fiber` the permit. Returns whether it was parked, in which case the caller must make it ready.
+inline bool give_permit(Fiber& fiber) {
+  return fiber.control().park_state.exchange(ParkState::Permit) == ParkState::Parked;
+}
+
+/// The library's side of a worker. Methods are for the carrier that has the worker, unless they say otherwise.
+class WorkerState : public Worker {
+ public:
+  /// Values of `status`. Any other is the address of a carrier whose fiber is in native code.
+  static constexpr uintptr_t kSafe = 0;
+  static constexpr uintptr_t kActive = 1;
+
+  WorkerState(Core& core, unsigned index);
+
+  /// Hands `fiber` to the policy, and sees that some idle worker is watching for it.
+  void make_ready(Fiber& fiber, Readiness why);
+
+  void wake(Fiber& fiber, Readiness why) {
+    if (give_permit(fiber)) make_ready(fiber, why);
+  }
+
+  /// Any thread: makes `fiber` ready here.
+  void post(Fiber& fiber);
+
+  /// Any thread: has the worker call `serve_requests` soon, whether it is running a fiber or asleep.
+  void request(uint32_t requests) {
+    requests_.fetch_or(requests);
+    request_poll();
+    doorbell.ring();
+  }
+
+  [[nodiscard]] bool has_requests(uint32_t mask = ~0U) const { return (requests_.load() & mask) != 0; }
+
+  /// Returns whether the fiber that was running should give way.
+  bool serve_requests();
+
+  void fire_timers(int64_t now);
+
+  /// Any thread.
+  void request_poll() { poll_limit_.store(0, std::memory_order_relaxed); }
+
+  /// Loads the poll word for `fiber`. With no fence here, the store can bury a `request_poll` of the same instant.
+  /// Requesters make up for that: a safepoint repeats its request while it waits, and so does the ticker on each tick.
+  void reset_poll(const Fiber& fiber) {
+    poll_limit_.store(reinterpret_cast<uintptr_t>(fiber.host_frames_limit()), std::memory_order_relaxed);
+    if (has_requests()) request_poll();
+  }
+
+  void emit(EventKind kind, int64_t value = 0) const {
+    if (events != nullptr) [[unlikely]] {
+      events->append({kind, value});
+    }
+  }
+
+  /// Starts the clock on `fiber`'s wait in a run queue. Any thread.
+  void stamp_ready(Fiber& fiber) const {
+    if (events != nullptr) [[unlikely]] {
+      fiber.control().ready_since_ns = now_ns();
+    }
+  }
+
+  Core& core;
+  Policy& policy;
+  /// Null unless statistics are on.
+  const std::unique_ptr<EventLog> events;
+
+  /// An active worker may be running a fiber or moving stacks, so a safepoint waits for it.
+  std::atomic<uintptr_t> status{kSafe};
+  /// The fiber to blame if this worker is last to stop.
+  std::atomic<Fiber*> current{nullptr};
+  /// Counters that let other threads see progress.
+  std::atomic<uint32_t> native_calls{0};
+  std::atomic<uint32_t> fibers_readied{0};
+  bool ran_foreground = false;
+  StackCache stack_cache;
+
+  alignas(kCacheLine) TimerHeap timers;
+  std::atomic<bool> idle{false};
+  Doorbell doorbell;
+
+ private:
+  std::atomic<uint32_t> requests_{0};
+  /// Posted fibers, newest first.
+  std::atomic<Fiber*> inbox_{nullptr};
+};
+
+inline WorkerState& worker_of(Fiber& fiber) { return static_cast<WorkerState&>(fiber.worker()); }
+
+}  // namespace heddle::threading

@@ -1,0 +1,173 @@
+// Entering and leaving are one compare-and-swap each while nobody has to be woken.
+//
+// An owner that finds `kMustWake` wakes the head of the entry queue, the successor, which then competes like any other
+// fiber. At most one successor is awake, and while it is the bit stays clear, so exits stay cheap. The successor sets
+// the bit again when it has the monitor or has gone back to the queue. An owned word changes only under `lock_`, apart
+// from the owner's fast exit.
+
+#include "threading/monitor.hpp"
+
+#include <mutex>
+
+#include "threading/internal/os.hpp"
+#include "threading/scheduler.hpp"
+
+namespace heddle::threading {
+namespace {
+
+/// A fiber that loses this often is handed the monitor, or an owner that re-enters in a loop would starve it.
+constexpr uint8_t kLossesBeforeHandOff = 3;
+/// The looks are far apart, since each one takes the monitor's cache line from the owner.
+constexpr int kSpinLooks = 2;
+constexpr int64_t kSpinIntervalNs = 400;
+
+NodeState state_of(Fiber& fiber) { return fiber.control().node_state.load(std::memory_order_acquire); }
+
+void set_state(Fiber& fiber, NodeState state) { fiber.control().node_state.store(state, std::memory_order_release); }
+
+}  // namespace
+
+void Monitor::enter_contended(Fiber& self, WaitReason reason) {
+  if (spin(self)) return;
+  const Waiting waiting(self, {reason, false, this});
+  {
+    const std::lock_guard guard(lock_);
+    if (acquire_or_queue(self)) return;
+    ++blocked_;
+  }
+  await_entry(self);
+}
+
+/// The owner cannot be freed meanwhile, since that takes a safepoint and this does not poll.
+bool Monitor::spin(Fiber& self) {
+  for (int looks = 0;; ++looks) {
+    Fiber* holder = owner();
+    if (holder == nullptr && try_acquire(self)) return true;
+    if (looks == kSpinLooks) return false;
+    if (holder != nullptr && !holder->control().running.load(std::memory_order_relaxed)) return false;
+    spin_for(kSpinIntervalNs);
+  }
+}
+
+/// With `lock_` held. Returns whether it took the monitor.
+bool Monitor::acquire_or_queue(Fiber& self) {
+  for (;;) {
+    uintptr_t word = word_.load(std::memory_order_relaxed);
+    if (word == 0) {
+      if (try_acquire(self)) return true;
+    } else if (successor_awake_ || word_.compare_exchange_weak(word, word | kMustWake, std::memory_order_relaxed)) {
+      break;
+    }
+  }
+  if (state_of(self) == NodeState::Successor) {
+    ++self.control().lost_races;
+    entering_.push_front(self);
+  } else {
+    entering_.push_back(self);
+  }
+  set_state(self, NodeState::Entering);
+  return false;
+}
+
+/// Takes a fiber that is counted in `blocked_` from the entry queue to ownership.
+void Monitor::await_entry(Fiber& self) {
+  for (;;) {
+    while (state_of(self) == NodeState::Entering) park(self);
+    const bool owned = state_of(self) == NodeState::Granted || spin(self);
+    const std::lock_guard guard(lock_);
+    successor_awake_ = false;
+    if (owned || acquire_or_queue(self)) return finish_entry(self);
+  }
+}
+
+/// With `lock_` held.
+void Monitor::finish_entry(Fiber& self) {
+  --blocked_;
+  depth_ = 1;
+  self.control().lost_races = 0;
+  set_state(self, NodeState::Detached);
+  update_must_wake(self);
+}
+
+/// With `lock_` held, by the owner.
+void Monitor::update_must_wake(Fiber& owner) {
+  if (!entering_.empty() && !successor_awake_) word_.store(word_of(owner) | kMustWake, std::memory_order_relaxed);
+}
+
+void Monitor::exit_contended(Fiber& self) {
+  std::unique_lock guard(lock_);
+  Fiber* successor = release();
+  guard.unlock();
+  if (successor != nullptr) unpark(self, *successor);
+}
+
+/// With `lock_` held, by the owner. Returns the fiber to unpark, if any.
+Fiber* Monitor::release() {
+  Fiber* successor = successor_awake_ ? nullptr : entering_.front();
+  const bool hand_off = successor != nullptr && successor->control().lost_races >= kLossesBeforeHandOff;
+  word_.store(hand_off ? word_of(*successor) : 0, std::memory_order_release);
+  if (successor != nullptr) {
+    entering_.remove(*successor);
+    successor_awake_ = true;
+    set_state(*successor, hand_off ? NodeState::Granted : NodeState::Successor);
+  }
+  return successor;
+}
+
+WaitResult Monitor::wait(Fiber& self, Deadline deadline, bool interruptible, WaitReason reason) {
+  if (interruptible && self.interrupted()) return WaitResult::Interrupted;
+  const Waiting waiting(self, {reason, !deadline.is_never(), this});
+  const uint32_t depth = depth_;
+  std::unique_lock guard(lock_);
+  ++blocked_;
+  waiting_.push_back(self);
+  set_state(self, NodeState::Waiting);
+  Fiber* successor = release();
+  guard.unlock();
+  if (successor != nullptr) unpark(self, *successor);
+
+  WaitResult result = WaitResult::Notified;
+  while (result == WaitResult::Notified && state_of(self) == NodeState::Waiting) {
+    if (interruptible && self.interrupted()) {
+      result = WaitResult::Interrupted;
+    } else if (park(self, deadline) == WakeCause::TimedOut) {
+      result = WaitResult::TimedOut;
+    }
+  }
+
+  bool owned = false;
+  if (result != WaitResult::Notified) {
+    guard.lock();
+    if (state_of(self) == NodeState::Waiting) {
+      stop_waiting(self);
+      owned = acquire_or_queue(self);
+      if (owned) finish_entry(self);
+    } else {
+      result = WaitResult::Notified;
+    }
+    guard.unlock();
+  }
+  if (!owned) await_entry(self);
+  depth_ = depth;
+  return result;
+}
+
+/// With `lock_` held. From here on the waiter shows as wanting the monitor, whenever it next gets to run.
+void Monitor::stop_waiting(Fiber& waiter) {
+  waiting_.remove(waiter);
+  const WaitReason reason = waiter.wait().reason;
+  waiter.control().wait.store({reason == WaitReason::Notification ? WaitReason::Monitor : reason, false, this});
+}
+
+void Monitor::notify_oldest(Fiber& self, size_t count) {
+  const std::lock_guard guard(lock_);
+  for (; count != 0 && !waiting_.empty(); --count) {
+    Fiber& waiter = *waiting_.front();
+    stop_waiting(waiter);
+    entering_.push_back(waiter);
+    set_state(waiter, NodeState::Entering);
+  }
+  update_must_wake(self);
+}
+
+}  // namespace heddle::threading

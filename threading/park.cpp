@@ -1,0 +1,62 @@
+// The ways in which a running fiber gives up its worker.
+//
+// Parking takes two steps. The fiber switches to its dispatch loop, and only then does the loop move it from Awake to
+// Parked. An unpark swaps in Permit: if it finds Parked it makes the fiber ready, and otherwise the loop's move fails
+// and the fiber runs on. So no worker can resume a fiber that is still on its way out. The fiber consumes the permit by
+// a swap too, which orders the waker's writes before the fiber's next look at its condition.
+
+#include "threading/internal/carrier.hpp"
+#include "threading/internal/core.hpp"
+#include "threading/scheduler.hpp"
+
+namespace heddle::threading {
+namespace {
+
+/// A pinned fiber has C frames that count on `errno`, and other fibers use its thread meanwhile.
+[[gnu::noinline]] void suspend_pinned(Fiber& self, Suspension why) {
+  const SavedErrno saved;
+  self.control().carrier->suspend(self, why);
+}
+
+[[gnu::always_inline]] inline void suspend(Fiber& self, Suspension why) {
+  if (self.control().pins != 0) [[unlikely]] {
+    return suspend_pinned(self, why);
+  }
+  self.control().carrier->suspend(self, why);
+}
+
+bool has_permit(Fiber& self) { return self.control().park_state.load(std::memory_order_relaxed) == ParkState::Permit; }
+
+[[gnu::noinline]] WakeCause park_timed(Fiber& self, Deadline deadline) {
+  if (deadline.expired()) return WakeCause::TimedOut;
+  WorkerState& worker = worker_of(self);
+  worker.timers.add(self, deadline);
+  worker.core.ticker.cover(deadline);
+  park(self);
+  return worker.timers.cancel(self) ? WakeCause::Unparked : WakeCause::TimedOut;
+}
+
+}  // namespace
+
+WakeCause park(Fiber& self, Deadline deadline) {
+  if (!has_permit(self)) {
+    if (!deadline.is_never()) return park_timed(self, deadline);
+    suspend(self, Suspension::Park);
+  }
+  self.control().park_state.exchange(ParkState::Awake);
+  return WakeCause::Unparked;
+}
+
+void unpark(Fiber& self, Fiber& target) { worker_of(self).wake(target, Readiness::Woken); }
+
+void yield(Fiber& self) { suspend(self, Suspension::Yield); }
+
+void answer_poll(Fiber& self) {
+  if (self.control().stopping_world) return;
+  WorkerState& worker = worker_of(self);
+  worker.core.world.honour_request(worker);
+  worker.reset_poll(self);
+  if (worker.has_requests()) suspend(self, Suspension::Preempt);
+}
+
+}  // namespace heddle::threading
