@@ -11,11 +11,7 @@
 
 namespace heddle::gc {
 
-Reservation::Reservation(size_t size) : range_(reserve_low(size, kHeapAddressLimit)) {
-  // Spaces fill densely, so huge pages waste little and save 511 faults in 512. A kernel without them refuses,
-  // harmlessly.
-  madvise(range_.data(), range_.size(), MADV_HUGEPAGE);
-}
+Reservation::Reservation(size_t size) : range_(reserve_low(size, kHeapAddressLimit)) {}
 
 Reservation::~Reservation() { release_low(range_); }
 
@@ -23,6 +19,12 @@ std::span<std::byte> Reservation::take(size_t size) {
   const std::span<std::byte> part = range_.subspan(taken_, size);
   taken_ += size;
   return part;
+}
+
+BumpSpace::BumpSpace(std::span<std::byte> range) : range_(range) {
+  // A space fills densely, so huge pages waste little. The first is left out for short programs: where a hypervisor
+  // has reclaimed it, a huge page takes milliseconds to fault in. A kernel without them refuses, harmlessly.
+  if (range.size() > kHugePageSize) madvise(begin() + kHugePageSize, range.size() - kHugePageSize, MADV_HUGEPAGE);
 }
 
 Block BumpSpace::claim(size_t bytes) {

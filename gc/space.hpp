@@ -33,7 +33,7 @@ struct Block {
 /// A range that fills from its start and is emptied as a whole. Not thread-safe.
 class BumpSpace {
  public:
-  explicit BumpSpace(std::span<std::byte> range) : range_(range) {}
+  explicit BumpSpace(std::span<std::byte> range);
 
   std::byte* begin() const { return range_.data(); }
   std::byte* end() const { return range_.data() + range_.size(); }

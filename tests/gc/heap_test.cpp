@@ -136,6 +136,26 @@ TEST(Heap, ANewObjectSurvivesCollectionsBeforeItIsReturned) {
   EXPECT_EQ(host.heap.statistics().collections, 2U);
 }
 
+#ifndef __SANITIZE_ADDRESS__
+TEST(Heap, TheLargestFitsBesideTheMetadataAndTakesAnObjectLargerThanItsEden) {
+  const std::span<std::byte> metadata = reserve_low(kMetadataSize, kShapeAddressLimit);
+  Config config;
+  config.max_heap = config.initial_heap = find_collector(config.collector).largest_heap;
+  MockHost(config).run([](Mutator& mutator) {
+    // Fresh memory needs no zeroing, so this touches only the header.
+    const Ref huge = mutator.make_array(shapes.longs, kGiB);
+    ASSERT_TRUE(huge);
+    mutator.roots[0] = mutator.make(shapes.pair);
+    mutator.host.weak_roots = {huge};
+    mutator.collect();
+    EXPECT_FALSE(mutator.host.weak_roots[0]);
+    EXPECT_GT(reinterpret_cast<uintptr_t>(mutator.roots[0].get()), 16 * kGiB);
+    EXPECT_EQ(&mutator.roots[0]->shape(), &shapes.pair);
+  });
+  release_low(metadata);
+}
+#endif
+
 TEST(RootGroups, LiveWhileAnInstanceDoes) {
   MockHost host(small_heap(8 * kMiB, "semispace"));
   host.run([&](Mutator& mutator) {
