@@ -14,22 +14,48 @@ if not get_option('debug')
 endif
 
 root_include = include_directories('.')
-boost_context_dep = dependency('boost', modules: ['context'])
+
+# A library that the system lacks is built from its wrap in subprojects/.
+# Boost's context switch is linked statically where possible: each shared library adds to start-up time.
+boost_context_dep = dependency('boost', modules: ['context'], static: true, required: false)
+if not boost_context_dep.found()
+  boost_context_dep = dependency('boost', modules: ['context'])
+endif
 tbb_dep = dependency('tbb')
 fmt_dep = dependency('fmt')
 threads_dep = dependency('threads')
-gtest_dep = dependency('gtest', main: true)
 
 # A sanitizer brings its own allocator.
 mimalloc_dep = declare_dependency()
 if get_option('b_sanitize') == 'none'
-  mimalloc_dep = cpp.find_library('mimalloc', has_headers: 'mimalloc.h')
+  # Debian ships no pkg-config file for it.
+  mimalloc_dep = cpp.find_library('mimalloc', required: false)
+  if not mimalloc_dep.found() or 'mimalloc' in get_option('force_fallback_for')
+    mimalloc_dep = dependency('mimalloc')
+  endif
 endif
 
 if get_option('runtime')
-  libzip_dep = dependency('libzip')
+  libzip_dep = dependency('libzip', required: false, allow_fallback: false)
+  if not libzip_dep.found() or 'libzip' in get_option('force_fallback_for')
+    cmake = import('cmake')
+    libzip_options = cmake.subproject_options()
+    foreach part : ['BUILD_DOC', 'BUILD_EXAMPLES', 'BUILD_REGRESS', 'BUILD_SHARED_LIBS', 'BUILD_TOOLS', 'ENABLE_BZIP2',
+                    'ENABLE_GNUTLS', 'ENABLE_LZMA', 'ENABLE_MBEDTLS', 'ENABLE_OPENSSL']
+      libzip_options.add_cmake_defines({part: false})
+    endforeach
+    libzip_options.add_cmake_defines({'CMAKE_POSITION_INDEPENDENT_CODE': true})
+    libzip_options.set_override_option('werror', 'false')
+    libzip_options.append_compile_args('c', '-DZIP_EXTERN=__attribute__((visibility("default")))')
+    libzip = cmake.subproject('libzip', options: libzip_options)
+    # Linked here because Meson's translation of CMake drops the version from the name that the runtime opens.
+    add_languages('c', native: false)
+    libzip_dep = declare_dependency(
+      link_with: shared_library('zip', link_whole: libzip.target('zip'), dependencies: dependency('zlib'), soversion: 5),
+      include_directories: libzip.include_directories('zip'))
+  endif
   libffi_dep = dependency('libffi')
-  json_dep = dependency('nlohmann_json')
+  json_dep = dependency('nlohmann_json', include_type: 'system')
 
   jdk_home = get_option('jdk')
   if jdk_home == ''
@@ -53,19 +79,21 @@ if get_option('runtime')
 endif
 
 # The two products are declared here so that they land at the top of the build folder. In both, mimalloc comes ahead
-# of libstdc++ and libc, whose operator new and malloc it replaces.
+# of libstdc++ and libc, whose operator new and malloc it replaces. libzip is named only so that one built from
+# its wrap is on the run-time search path: the linker drops it.
 if is_variable('runtime_dep')
   exports = meson.current_source_dir() / 'src/exports.map'
   libjvm = shared_library('jvm', 'src/heddle_main.cpp',
-    dependencies: [mimalloc_dep, cli_dep, runtime_dep.as_link_whole()],
+    dependencies: [mimalloc_dep, cli_dep, runtime_dep.as_link_whole(), libzip_dep],
     link_args: '-Wl,--version-script=' + exports,
     link_depends: exports)
   executable('heddle', 'src/launcher.cpp',
     dependencies: mimalloc_dep,
     link_with: libjvm,
-    override_options: 'b_asneeded=false')
+    link_args: '-Wl,--no-as-needed')
 endif
 
 if get_option('tests')
+  gtest_dep = dependency('gtest', main: true)
   subdir('tests')
 endif

@@ -15,7 +15,7 @@ cli_lib = static_library('cli',
   'reports/usage_meter.cpp',
   'run.cpp',
   cpp_args: '-DHEDDLE_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [gc_dep, fmt_dep, json_dep],
+  dependencies: [gc_dep, class_sources_dep, fmt_dep, json_dep],
   pic: true)
 
-cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, fmt_dep])
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, class_sources_dep, fmt_dep])

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "runtime/classes/sources/jar.hpp"
+#include "runtime/classes/sources/libzip.hpp"
 #include "runtime/jdk/vm.hpp"
 #include "src/errors.hpp"
 #include "src/jdk_home.hpp"
@@ -46,6 +47,7 @@ std::string version_text(const Jdk& jdk, bool long_option) {
 
 void check_jar(const std::string& path) {
   if (access(path.c_str(), R_OK) != 0) throw JavaError("Error: Unable to access jarfile " + path);
+  runtime::Libzip::get();  // If the library is missing, that is no fault of the jar.
   try {
     const runtime::Jar jar(path);
   } catch (const runtime::SourceError&) {

@@ -18,10 +18,10 @@ constexpr std::string_view kTuningTopics =
     "GC G1 CMS Shenandoah Parallel Adaptive Heap RAM Metaspace Perm Survivor Tenur NewRatio NewSize OldSize Generation "
     "LAB NUMA Page PreTouch Prefetch Compressed Compact Alignment SoftRef Uncommit ZCollection ZAllocation Scavenge "
     "ClassUnloading StringDedup StringTable Compil Tier Inlin Intrinsic CodeCache Loop Escape Eliminate Optimize "
-    "Aggressive Vector SuperWord Profile OnStackReplace FastThrow FramePointer CardMark UseAVX UseSSE UseAES UseSHA "
+    "Aggressive Vector SuperWord Profile OnStackReplace FastThrow FramePointer CardMark Opto Trap Trivial NodeLimit "
     "JVMCI Locking Contended Safepoint ThreadPriorit ThreadStackSize ServerClassMachine Container Shared Perf Attach "
     "AgentLoading FlightRecorder NativeMemory CheckJNI FDLimit Print Log Trace Verify Debug Display Unlock Error "
-    "Coredump";
+    "Coredump Use MarkS Sweep Pretenure ClassList Rewrite Recompil ZFragmentation ZProactive ZGenerational";
 
 }  // namespace
 

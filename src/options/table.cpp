@@ -136,7 +136,10 @@ constexpr Option kOptions[] = {
   {Launcher, "-jar", Flag, "", "run the Main-Class of a jar",
    [](Settings& s, const Use& u) { choose_program_kind(s, u, Kind::Jar); }},
   {Launcher, "-m --module", Separate, "MODULE[/CLASS]", "run a module's main class",
-   [](Settings& s, const Use& u) { choose_program_kind(s, u, Kind::Module); s.set_property("jdk.module.main", u.value); }},
+   [](Settings& s, const Use& u) {
+     choose_program_kind(s, u, Kind::Module);
+     s.set_property("jdk.module.main", u.value);
+   }},
   {Launcher, "--source", Separate, "VERSION", "run a file of any name as source of that Java version",
    [](Settings& s, const Use& u) {
      choose_program_kind(s, u, Kind::Source);
@@ -176,7 +179,9 @@ constexpr Option kOptions[] = {
      s.set_property("java.lang.Integer.IntegerCache.high", std::to_string(number_in(u, 0, INT32_MAX)));
    }},
   {Vm, "-XX:ActiveProcessorCount=", Joined, "N", "",
-   [](Settings& s, const Use& u) { s.vm.threading.workers = number_in(u, 1, kMostWorkers); }},
+   [](Settings& s, const Use& u) {
+     s.vm.threading.workers = u.value == "-1" ? threading::available_cpus() : number_in(u, 1, kMostWorkers);
+   }},
   {Vm, "-XX:+ShowCodeDetailsInExceptionMessages -XX:-ShowCodeDetailsInExceptionMessages", Flag, "", "",
    [](Settings& s, const Use& u) { s.vm.helpful_null_pointer_messages = u.name.starts_with("-XX:+"); }},
   {Vm, "-XX:+IgnoreUnrecognizedVMOptions -XX:-IgnoreUnrecognizedVMOptions", Flag, "", "",
@@ -212,7 +217,7 @@ constexpr Option kOptions[] = {
 
   {Vm, "-server -client -Xmixed -Xcomp -Xbatch -Xnoclassgc -Xshare -Xcheck -Xlog -Xloggc -Xdebug",
    Colon, "", "", ignore},
-  {Vm, "--illegal-access=", Joined, "", "", ignore},
+  {Vm, "--illegal-access= -XX:VMThreadStackSize=", Joined, "", "", ignore},
   {Vm, "-javaagent -agentlib -agentpath -Xrunjdwp -Xrs -Xfuture -Xbootclasspath -Xbootclasspath/p -XshowSettings "
        "-splash --dry-run --list-modules --validate-modules -d --describe-module", Colon, "", "", refuse},
   {Vm, "-XX:", Joined, "", "", other_hotspot_flag},
