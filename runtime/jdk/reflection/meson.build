@@ -11,5 +11,8 @@ runtime_sources += files(
   'modules.cpp',
   'natives.cpp',
   'nesting.cpp',
+  'null_pointer_messages.cpp',
+  'operand_sources.cpp',
   'perf.cpp',
+  'stack_walker.cpp',
 )

@@ -15,7 +15,9 @@ void add_reflection_natives() {
   add_member_natives();
   add_module_natives();
   add_nesting_natives();
+  add_null_pointer_natives();
   add_perf_natives();
+  add_stack_walker_natives();
 }
 
 }  // namespace heddle::runtime

@@ -14,6 +14,8 @@ void add_loader_natives();
 void add_member_natives();
 void add_module_natives();
 void add_nesting_natives();
+void add_null_pointer_natives();
 void add_perf_natives();
+void add_stack_walker_natives();
 
 }  // namespace heddle::runtime
