@@ -70,7 +70,7 @@ void set_signers(Class& type, Object* signers) {
   if (type.file != nullptr) class_signers.set(type.mirror(), signers);
 }
 
-Object* domain_of(Class& type) { return class_domain.get(type.element().mirror()); }
+Object* domain_of(Class& type) { return type.is_array() ? nullptr : class_domain.get(type.mirror()); }
 
 int32_t access_flags(Class& type) { return type.access; }
 

@@ -123,7 +123,7 @@ class Expressions {
       case Opcode::Aaload: {
         const std::string array = operand(source->bci, 1, steps - 1);
         const std::string index = operand(source->bci, 0, steps);
-        return fmt::format("{}[{}]", array.empty() ? "..." : array, index.empty() ? "..." : index);
+        return fmt::format("{}[{}]", array.empty() ? "<array>" : array, index.empty() ? "..." : index);
       }
       case Opcode::Getstatic: {
         const classfile::MemberRef field = pool_.member_ref(source->index);
