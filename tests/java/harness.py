@@ -19,6 +19,8 @@ ROOT = Path(__file__).resolve().parent
 POLL_SECONDS = 0.01
 DUMP_SECONDS = 2
 EXCERPT_LINES = 40
+# Warnings about sun.misc.Unsafe cannot be turned off, and would bury an error.
+JAVAC_OPTIONS = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-Xmaxwarns", "1"]
 
 # These would change what a VM prints or where it looks for classes.
 HIDDEN_VARIABLES = {"CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
@@ -141,16 +143,23 @@ def execute(command: Command, folder: Path, timeout: float, stdin: str = "") -> 
 
 
 _entry_locks: dict[Path, threading.Lock] = {}
+_failed_entries: dict[Path, str] = {}
 
 
 def cached(key: Sequence[str], fill: Callable[[Path], None]) -> Path:
-    """Returns the cache's folder for `key`, which `fill` writes the first time."""
+    """Returns the cache's folder for `key`, which `fill` writes the first time. A failure is not retried."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "heddle" / "java-tests"
     entry = cache / hashlib.sha256("\0".join(key).encode()).hexdigest()[:24]
     with _entry_locks.setdefault(entry, threading.Lock()):
+        if entry in _failed_entries:
+            raise Failure(f"{_failed_entries[entry]} (see above)")
         if not entry.exists():
-            with _published_as(entry) as draft:
-                fill(draft)
+            try:
+                with _published_as(entry) as draft:
+                    fill(draft)
+            except Failure as failure:
+                _failed_entries[entry] = str(failure).partition("\n")[0].rstrip(":")
+                raise
     return entry
 
 
@@ -201,8 +210,8 @@ class Jdk:
         """Returns a cached folder with the classes of `sources`."""
 
         def fill(folder: Path) -> None:
-            javac: Command = [self.home / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn"]
-            outcome = execute([*javac, *options, "-d", folder, *sources], folder, timeout=300)
+            command: Command = [self.home / "bin/javac", *JAVAC_OPTIONS, *options, "-d", folder, *sources]
+            outcome = execute(command, folder, timeout=300)
             if outcome.status != 0:
                 raise Failure(f"  javac failed:\n{excerpt(outcome.stderr)}")
 

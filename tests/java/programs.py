@@ -19,6 +19,7 @@ HEADER_DEFAULTS = {
     "compare": "stdout",
     # Linking a concatenation costs an interpreter milliseconds, so only the tests about it pay.
     "concatenation": "inline",
+    "hotspot": "",
     "options": "",
     "release": "17",
     "status": "0",
@@ -116,12 +117,13 @@ class Suite:
     def _oracle(self, program: Program, arguments: list[str]) -> Outcome:
         def fill(entry: Path) -> None:
             # Compiled code may drop exception messages and end a local's life early; the interpreter does not vary.
-            command = [str(self._jdk.java), "-Xint", *arguments]
+            command = [str(self._jdk.java), "-Xint", *shlex.split(program.header["hotspot"]), *arguments]
             with tempfile.TemporaryDirectory() as folder:
                 outcome = execute(command, Path(folder), self._timeout, program.stdin)
             # A program that dies early on both VMs would otherwise pass while testing nothing.
             if outcome.status != int(program.header["status"]):
-                raise Failure(f"  the test is broken: HotSpot exits with {outcome.status}\n{excerpt(outcome.stderr)}")
+                report = excerpt(outcome.stderr or outcome.stdout)
+                raise Failure(f"  the test is broken: HotSpot exits with {outcome.status}\n{report}")
             (entry / "outcome.json").write_text(json.dumps(asdict(outcome)))
 
         support = [path.read_text("utf-8") for path in SUPPORT]

@@ -1,6 +1,7 @@
 package linking;
 
 import static support.Check.outcome;
+import static support.Check.show;
 
 import support.Loader;
 

@@ -27,6 +27,14 @@ public final class Check {
     System.out.println(label + ": " + list.substring(1, list.length() - 1));
   }
 
+  /** Prints another thread's frames, but for lambda classes, which HotSpot lists under names that hold addresses. */
+  public static void showFrames(String label, StackTraceElement[] frames) {
+    for (StackTraceElement frame : frames) {
+      if (frame.getClassName().contains("$$Lambda")) continue;
+      show(label, frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber());
+    }
+  }
+
   /** Prints the value, or the exception with its message. */
   public static void attempt(String label, Expression expression) {
     try {
