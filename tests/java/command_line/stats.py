@@ -14,17 +14,13 @@ def numbers(*names: str) -> dict[str, object]:
 
 
 DISTRIBUTION = numbers("count", "mean", "p50", "p90", "p99", "p999", "max")
-LATENCIES = {"time_to_safepoint_ns": DISTRIBUTION, "pause_ns": DISTRIBUTION}
+LATENCIES: dict[str, object] = {"time_to_safepoint_ns": DISTRIBUTION, "pause_ns": DISTRIBUTION}
 STATS_SHAPE: dict[str, object] = {
-    "schema": float,
+    **numbers("schema", "wall_ns", "cpu_ns", "peak_rss_bytes"),
     "config": dict,
-    **numbers("wall_ns", "cpu_ns", "peak_rss_bytes"),
-    "threads": {
-        **numbers("started", "peak", "switches", "preemptions", "steals"),
-        "run_queue_wait_ns": DISTRIBUTION,
-    },
-    "safepoints": {"count": float, **LATENCIES, "by_cause": {"gc": LATENCIES}, "slowest": list},
-    "gc": {**numbers("collections", "allocated_bytes", "copied_bytes"), "phases": dict},
+    "threads": numbers("started", "peak", "switches", "preemptions", "steals") | {"run_queue_wait_ns": DISTRIBUTION},
+    "safepoints": {**LATENCIES, "count": float, "by_cause": {"gc": LATENCIES}, "slowest": list},
+    "gc": numbers("collections", "allocated_bytes", "copied_bytes") | {"phases": dict},
 }
 SLOWEST_SHAPE = {"time_to_safepoint_ns": float, "cause": str, "thread": str, "method": str, "bci": int, "line": int}
 
