@@ -155,7 +155,7 @@ struct Class : gc::Shape {
   uint32_t fields_end = 0;
   uint32_t static_reference_count = 0;
   uint32_t static_raw_bytes = 0;
-  /// What each constant-pool entry resolved to, compressed, or 0. Allocated by linking.
+  /// What each constant-pool entry resolved to, compressed, or 0.
   std::atomic<uint32_t>* resolved = nullptr;
   /// The root that holds the java.lang.Class.
   Ref* mirror_root = nullptr;
@@ -176,6 +176,7 @@ struct Class : gc::Shape {
 
   /// The innermost component of an array, or the class itself.
   Class& element();
+  const Class& element() const { return component != nullptr ? component->element() : *this; }
 
   bool is_subtype_of(const Class& other) const {
     if (other.display_index < kDisplaySize) return display[other.display_index] == other.word();

@@ -37,6 +37,10 @@ Method& select_method(Mutator& self, Class& receiver, Method& resolved);
 /// The method that `invokespecial` runs for `resolved`, which `caller` reached through `named`.
 Method& select_special(Mutator& self, const Class& caller, Class& named, Method& resolved);
 
+/// For a call of `resolved` for which `receiver` has only the abstract method `selected`, or none.
+[[noreturn]] void throw_abstract_method(Mutator& self, const Class& receiver, const Method& resolved,
+                                        const Method* selected);
+
 /// Throws IncompatibleClassChangeError unless `receiver` implements `interface`.
 void check_implements(Mutator& self, const Class& receiver, const Class& interface);
 

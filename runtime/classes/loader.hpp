@@ -1,6 +1,7 @@
 #pragma once
 
-#include <deque>
+#include <list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -34,6 +35,13 @@ class Loader final : public Unit {
   /// Every such class.
   std::vector<Class*> classes() const;
 
+  /// Enters `type` under its name unless another class stands there, and returns the one that does. Returns null if
+  /// that would break a loader constraint.
+  Class* record(Class& type);
+
+  /// Requires both loaders to mean one class by `name`, JVMS 5.3.4. Returns false if they already do not.
+  static bool constrain(std::string_view name, Loader& first, Loader& second);
+
   Module& unnamed_module() { return modules_.front(); }
   /// Returns the named module, making it if it is new.
   Module& module(std::string_view name);
@@ -44,16 +52,21 @@ class Loader final : public Unit {
   std::vector<Package*> packages();
 
  private:
-  friend class Dictionary;
+  /// The loaders that must agree on a name.
+  using Agreement = std::shared_ptr<std::vector<Loader*>>;
 
   Module& add_module(std::string_view name);
+  Class* find_locked(std::string_view name) const;
+  Class* agreed_class(std::string_view name) const;
+  Agreement& agreement(std::string_view name);
 
   Ref* object_;
   std::string description_;
   bool privileged_;
   std::unordered_map<std::string_view, Class*> classes_;
   std::unordered_map<std::string_view, Package> packages_;
-  std::deque<Module> modules_;
+  std::list<Module> modules_;
+  std::unordered_map<std::string_view, Agreement> agreements_;
 };
 
 Loader& boot_loader();

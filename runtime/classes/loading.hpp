@@ -57,6 +57,10 @@ struct DefineRequest {
 /// held by nothing yet: root its mirror before the next collection.
 Class& define_class(Mutator& self, Loader& loader, std::span<const uint8_t> bytes, const DefineRequest& request);
 
+/// Requires two loaders to agree on every class that a field or method descriptor names. Returns the first name on
+/// which they already differ, or nothing.
+std::string_view constrain_descriptor(std::string_view descriptor, Loader& first, Loader& second);
+
 Class& array_of(Mutator& self, Class& component);
 
 /// Valid for `Void` too. Does not collect.

@@ -14,6 +14,7 @@ using gc::Array;
 using gc::Object;
 using gc::Ref;
 
+struct Class;
 class Local;
 struct Definition;
 
@@ -28,6 +29,8 @@ class Mutator : public threading::Fiber {
   Local* locals = nullptr;
   /// The innermost class whose supertypes this fiber is loading.
   const Definition* defining = nullptr;
+  /// The class whose initialisation by another thread this one waits for.
+  const Class* awaited_class = nullptr;
 };
 
 /// Names a root, so it follows its object through a collection. It does not own the root.

@@ -26,6 +26,12 @@ std::string descriptor_of(const Class& type);
 std::string method_name(std::string_view holder, std::string_view name, std::string_view descriptor);
 std::string method_name(const Method& method);
 
+/// "class", "abstract class" or "interface".
+std::string_view kind_of(const Class& type);
+
+/// "A is in unnamed module of loader 'app'".
+std::string describe_origin(const Class& type);
+
 /// "A is in unnamed module of loader 'app'; B is in module java.base of loader 'bootstrap'".
 std::string describe_origins(const Class& first, const Class& second);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "gc/host.hpp"
@@ -35,6 +36,12 @@ class Unit : public gc::RootGroup {
   void make_token(Object* memory);
 
   void count_class();
+
+  /// Holds the error with which resolving `site` failed, or is null.
+  const Ref* failure_of(const void* site);
+  /// The first failure of a site is the one that stays. Does not collect.
+  void record_failure(const void* site, Object* error);
+
   void visit_roots(gc::RootVisitor& visitor) override;
 
  private:
@@ -47,6 +54,7 @@ class Unit : public gc::RootGroup {
   std::vector<std::span<Ref>> root_blocks_;
   size_t roots_used_ = 0;
   std::vector<Unit*> dependencies_;
+  std::unordered_map<const void*, const Ref*> failures_;
   Ref token_;
   size_t class_count_ = 0;
 };

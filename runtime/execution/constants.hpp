@@ -26,6 +26,6 @@ struct LinkedCall {
 const LinkedCall& link_call_site(Thread& thread, Class& caller, uint16_t index, std::atomic<uint32_t>& site);
 
 /// Links a call of a signature-polymorphic method that is not a trampoline.
-const LinkedCall& link_polymorphic_call(Thread& thread, Class& caller, uint16_t index, std::atomic<uint32_t>& site);
+const LinkedCall& link_polymorphic_call(Thread& thread, Class& caller, uint16_t index);
 
 }  // namespace heddle::runtime

@@ -15,6 +15,9 @@ namespace heddle::runtime {
 [[noreturn]] void throw_stack_overflow(Thread& thread);
 [[noreturn]] void throw_out_of_memory(Thread& thread, std::string_view message);
 
+/// For when not even the heap's reserve has room. The error has no stack trace.
+[[noreturn]] void throw_spare_out_of_memory(Thread& thread);
+
 [[noreturn]] void throw_null_pointer(Thread& thread);
 
 /// Throws NullPointerException if `object` is null.

@@ -21,11 +21,15 @@ class KnownClass {
     return known != nullptr ? *known : resolve(thread);
   }
 
+  /// For a class that is loaded already, in whatever state. Does not collect.
+  Class& loaded();
+
   /// False for null. Does not load the class, and so does not collect.
   bool is_instance(const Object* object);
 
  private:
   Class& resolve(Thread& thread);
+  Class* find();
 
   std::string_view name_;
   std::atomic<Class*> initialised_ = nullptr;

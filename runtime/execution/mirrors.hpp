@@ -19,6 +19,9 @@ Module* module_of(Thread& thread, Handle module_object);
 /// Links `module` and its java.lang.Module, and gives that to the classes already loaded in it. Does not collect.
 void bind_module_object(Module& module, Object* module_object);
 
+/// As `Class.getModifiers`. Does not collect.
+uint16_t class_modifiers(Class& type);
+
 /// Loads Object, Class and String, which need each other, and the primitive types.
 void load_primordial_classes(Thread& thread);
 

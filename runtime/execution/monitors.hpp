@@ -31,8 +31,8 @@ inline bool try_enter_thin(Thread& thread, Object* object, uint32_t frame) {
 /// `frame` is as in LockRecord. Roots `object` while it waits.
 void enter_monitor(Thread& thread, Object* object, uint32_t frame);
 
-/// Leaves the latest entry into the monitor. Returns false if the thread does not hold it. Does not collect.
-bool exit_monitor(Thread& thread, Object* object);
+/// Leaves the latest entry that `frame` made into the monitor. Returns false if there is none. Does not collect.
+bool exit_monitor(Thread& thread, Object* object, uint32_t frame = LockRecord::kNoFrame);
 
 /// Leaves the monitors that the youngest frame entered. Returns false unless that was just its method's own, if it is
 /// synchronized, and none otherwise. Does not collect.

@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <span>
 
-#include "gc/barrier.hpp"
+#include "gc/heap.hpp"
 #include "runtime/execution/thread.hpp"
 
 namespace heddle::runtime {
 
 /// `length` is as `gc::initialize_object` takes it.
-Object* allocate(Thread& thread, const gc::Shape& shape, size_t bytes, int32_t length);
+Object* allocate(Thread& thread, const gc::Shape& shape, size_t bytes, int32_t length,
+                 gc::UseReserve use_reserve = gc::UseReserve::No);
 
 /// Allocates an instance of a class that is already initialised, and runs no constructor.
 inline Object* allocate_instance(Thread& thread, const Class& type) {
@@ -27,6 +28,9 @@ Array* new_array_of(Thread& thread, Class& component, int32_t length);
 Array* new_multi_array(Thread& thread, const Class& array_class, std::span<const int32_t> lengths);
 /// `bytes` must not be in the heap.
 Array* new_byte_array(Thread& thread, std::span<const uint8_t> bytes);
+
+/// A shallow copy of an object that is not an array.
+Object* copy_instance(Thread& thread, Handle original);
 
 /// As `Object.clone`.
 Object* clone_object(Thread& thread, Handle original);

@@ -26,7 +26,7 @@ inline Location location_of(const Frame& frame) { return {frame.method_word, fra
 inline constexpr size_t kMaxStackTraceDepth = 1024;
 
 /// The frames that are not hidden, youngest first. For the thread itself, or for anyone during a safepoint. Once the
-/// thread runs on, its methods may be unloaded: make a backtrace of them, or root their tokens, before any poll.
+/// thread runs on, its methods may be unloaded: add their units to the caller's `inspected_units` first.
 std::vector<Location> capture_stack(const Thread& thread, size_t limit = SIZE_MAX);
 
 /// "java.lang.Thread.run(Thread.java:840)".

@@ -11,6 +11,10 @@ namespace heddle::runtime {
 Object* new_string(Thread& thread, std::string_view text);
 Object* new_string(Thread& thread, std::u16string_view text);
 
+/// From the world outside, whose UTF-8 has a four-byte form.
+Object* new_string_from_utf8(Thread& thread, std::string_view text);
+Array* new_strings_from_utf8(Thread& thread, std::span<const std::string> texts);
+
 /// These read a string that is not null, and do not collect.
 int32_t string_length(Object* string);
 char16_t string_char(Object* string, int32_t index);

@@ -40,8 +40,7 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
  public:
   using Body = std::function<void(Thread&)>;
 
-  /// `stack_size` is 0 for the default.
-  explicit Thread(Body body, size_t stack_size = 0);
+  explicit Thread(Body body) : body_(std::move(body)) {}
 
   /// The youngest frame, at its address in the running fiber's stack.
   Frame* frame = nullptr;
@@ -51,6 +50,8 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   /// Oldest first.
   std::vector<LockRecord> locks;
   std::unique_ptr<ThreadAttachment> jni;
+  /// Keeps alive the classes that the thread has seen on the stacks of others, while it describes them.
+  std::vector<Unit*> inspected_units;
   /// LockSupport's permit.
   std::atomic<bool> park_permit = false;
   /// Whether the VM waits for it before it exits.
@@ -66,6 +67,9 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   uint32_t frame_offset() const {
     return static_cast<uint32_t>(reinterpret_cast<std::byte*>(frame) - host_frames_base());
   }
+
+  /// Puts the sentinel frame on the stack that the fiber has just got.
+  void begin_frames();
 
   /// In UTF-8. Does not collect.
   std::string name() const;

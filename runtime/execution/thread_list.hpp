@@ -8,8 +8,12 @@
 
 namespace heddle::runtime {
 
-/// Lists `thread` as live and schedules its fiber. Throws std::bad_alloc if there is no stack for it. Does not collect.
-void start_thread(Thread& thread);
+/// Lists `thread` as live and schedules its fiber. `stack_size` is 0 for the default. Throws std::bad_alloc if there is
+/// no stack for it. Does not collect.
+void start_thread(Thread& thread, size_t stack_size = 0);
+
+/// Makes the calling OS thread run as `thread`, as `Scheduler::attach` does, and lists it as live.
+void attach_thread(Thread& thread);
 
 /// Takes a thread whose fiber has ended off the list.
 void retire_thread(Thread& thread);
@@ -25,6 +29,9 @@ Thread* thread_of(Object* thread_object);
 
 /// Links `thread` and its java.lang.Thread, which makes that alive.
 void bind_thread_object(Thread& thread, Object* thread_object);
+
+/// Undoes that, for a thread that could not be started.
+void unbind_unstarted_thread_object(Object* thread_object);
 
 /// Marks the caller's java.lang.Thread as terminated and wakes those that join it.
 void unbind_thread_object(Thread& thread);

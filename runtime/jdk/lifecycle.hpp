@@ -22,6 +22,12 @@ void boot(Thread& main);
 /// Gives the caller a java.lang.Thread of its own in `group`, or in the main group if that is null.
 void create_thread_object(Thread& thread, std::string_view name, Handle group, bool daemon);
 
+/// The group at the root of all others.
+Handle system_thread_group();
+
+/// Clears the pending exception and prints it, running no Java code.
+void report_lost_exception(Thread& thread, std::string_view context);
+
 /// Ends the caller as Java sees it: reports a pending exception as uncaught, leaves its group and wakes its joiners.
 void leave_java(Thread& thread);
 

@@ -1,0 +1,175 @@
+#include "runtime/classes/layout.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/classes/loader.hpp"
+#include "runtime/classfile/annotations.hpp"
+#include "runtime/classfile/opcode_table.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+/// A field that the VM adds to a class of the boot loader, unless this JDK declares it.
+struct Injection {
+  std::string_view class_name;
+  std::string_view name;
+  std::string_view descriptor;
+};
+
+constexpr std::string_view kObject = "Ljava/lang/Object;";
+
+// The numbers are pointers to the VM's own structures, and each vmToken is the token of a Unit.
+constexpr Injection kInjections[] = {
+    {"java/lang/Class", "vmClass", "I"},
+    {"java/lang/Class", "vmToken", kObject},
+    {"java/lang/Class", "protectionDomain", kObject},
+    {"java/lang/Class", "signers", kObject},
+    {"java/lang/ClassLoader", "vmLoader", "J"},
+    {"java/lang/ClassLoader", "vmToken", kObject},
+    {"java/lang/Module", "vmModule", "J"},
+    {"java/lang/invoke/MemberName", "vmTarget", "I"},
+    {"java/lang/invoke/ResolvedMethodName", "vmTarget", "I"},
+    {"java/lang/invoke/ResolvedMethodName", "vmholder", kObject},
+};
+
+constexpr std::pair<std::string_view, gc::ShapeKind> kSpecialShapes[] = {
+    {"java/lang/Class", gc::ShapeKind::Extended},
+    {"java/lang/ref/SoftReference", gc::ShapeKind::Soft},
+    {"java/lang/ref/WeakReference", gc::ShapeKind::Weak},
+    {"java/lang/ref/FinalReference", gc::ShapeKind::Final},
+    {"java/lang/ref/PhantomReference", gc::ShapeKind::Phantom},
+};
+
+Member member_of(Class& holder, const classfile::Member& declaration) {
+  return {&holder, declaration.name, declaration.descriptor, &declaration, declaration.access};
+}
+
+void make_fields(Class& type) {
+  std::vector<Field> fields;
+  fields.reserve(type.file->fields.size());
+  for (const classfile::Member& declaration : type.file->fields) fields.push_back({member_of(type, declaration)});
+  for (const Injection& injection : kInjections) {
+    if (injection.class_name != type.name || !type.loader->is_boot()) continue;
+    if (std::any_of(fields.begin(), fields.end(), [&](const Field& f) { return f.name == injection.name; })) continue;
+    fields.push_back({{&type, injection.name, injection.descriptor, nullptr, classfile::kAccPrivate}});
+  }
+  type.fields = type.unit->arena().copy<Field>(fields);
+}
+
+/// Places `fields` from `offset` on and returns where they end. Each step takes the largest field that is aligned
+/// there, so small fields fill the gaps before large ones.
+uint32_t place(std::vector<Field*> fields, uint32_t offset) {
+  std::stable_sort(fields.begin(), fields.end(),
+                   [](Field* a, Field* b) { return size_of(a->type()) > size_of(b->type()); });
+  for (auto rest = fields.begin(); rest != fields.end();) {
+    const auto next =
+        std::find_if(rest, fields.end(), [&](Field* field) { return offset % size_of(field->type()) == 0; });
+    if (next == fields.end()) {
+      offset++;
+      continue;
+    }
+    std::rotate(rest, next, next + 1);
+    (*rest)->offset = offset;
+    offset += size_of((*rest++)->type());
+  }
+  return offset;
+}
+
+void lay_out_instance(Class& type) {
+  std::vector<Field*> own;
+  for (Field& field : type.fields) {
+    if (!field.is_static()) own.push_back(&field);
+  }
+  type.fields_end = place(own, type.super != nullptr ? type.super->fields_end : Object::kHeaderSize);
+  type.instance_size = gc::align_up(type.fields_end);
+
+  std::vector<uint32_t> references;
+  if (type.super != nullptr) {
+    type.kind = type.super->kind;
+    references.assign(type.super->reference_offsets.begin(), type.super->reference_offsets.end());
+  }
+  for (const auto& [name, kind] : kSpecialShapes) {
+    if (name != type.name || !type.loader->is_boot()) continue;
+    type.kind = kind;
+    if (type.is_reference()) std::erase(references, type.super->declared_field("referent")->offset);
+  }
+  for (const Field* field : own) {
+    if (field->type() == BasicType::Object) references.push_back(field->offset);
+  }
+  type.reference_offsets = type.unit->arena().copy<uint32_t>(references);
+}
+
+/// The offsets count from the mirror's tail, references first, until the mirror is made.
+void lay_out_statics(Class& type) {
+  std::vector<Field*> primitives;
+  for (Field& field : type.fields) {
+    if (!field.is_static()) continue;
+    if (field.type() == BasicType::Object) {
+      field.offset = type.static_reference_count++ * sizeof(Ref);
+    } else {
+      primitives.push_back(&field);
+    }
+  }
+  const uint32_t references_end = type.static_reference_count * sizeof(Ref);
+  type.static_raw_bytes = place(std::move(primitives), references_end) - references_end;
+}
+
+void make_methods(Class& type) {
+  type.methods = type.unit->arena().make_array<Method>(type.file->methods.size());
+  type.has_finalizer = type.super != nullptr && type.super->has_finalizer;
+  for (Method& method : type.methods) {
+    const classfile::Member& declaration = type.file->methods[&method - type.methods.data()];
+    static_cast<Member&>(method) = member_of(type, declaration);
+    method.argument_slots = classfile::parameter_slots(method.descriptor) + (method.is_static() ? 0 : 1);
+    method.max_locals = std::max(method.argument_slots, declaration.code ? declaration.code->max_locals : uint16_t{0});
+    method.result = value_type(classfile::return_descriptor(method.descriptor));
+    method.hash = signature_hash(method.name, method.descriptor);
+
+    const auto annotated = [&](std::string_view descriptor) {
+      return type.loader->is_privileged() && has_annotation(type.pool(), declaration.attributes, descriptor);
+    };
+    method.is_hidden = type.is_hidden || annotated("Ljdk/internal/vm/annotation/Hidden;");
+    method.is_caller_sensitive = annotated("Ljdk/internal/reflect/CallerSensitive;");
+
+    if (method.name == "finalize" && method.descriptor == "()V" && !method.is_static()) {
+      type.has_finalizer =
+          declaration.code == nullptr || classfile::Opcode{declaration.code->bytecode[0]} != classfile::Opcode::Return;
+    }
+  }
+}
+
+}  // namespace
+
+void lay_out_members(Class& type) {
+  make_fields(type);
+  lay_out_instance(type);
+  lay_out_statics(type);
+  make_methods(type);
+}
+
+void lay_out_supertypes(Class& type) {
+  if (type.super != nullptr) type.display = type.super->display;
+  const unsigned depth = type.super != nullptr ? type.super->display_index + 1 : 0;
+  if (!type.is_interface() && !type.is_array() && depth < Class::kDisplaySize) {
+    type.display_index = depth;
+    type.display[depth] = type.word();
+  }
+
+  std::vector<InterfaceEntry> all;
+  const auto add = [&](Class* interface) {
+    const auto same = [&](const InterfaceEntry& entry) { return entry.interface == interface; };
+    if (std::none_of(all.begin(), all.end(), same)) all.push_back({interface});
+  };
+  const auto add_inherited = [&](const Class& from) {
+    for (const InterfaceEntry& entry : from.all_interfaces) add(entry.interface);
+  };
+  for (Class* interface : type.interfaces) {
+    add(interface);
+    add_inherited(*interface);
+  }
+  if (type.super != nullptr) add_inherited(*type.super);
+  type.all_interfaces = type.unit->arena().copy<InterfaceEntry>(all);
+}
+
+}  // namespace heddle::runtime

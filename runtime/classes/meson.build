@@ -1,0 +1,18 @@
+runtime_sources += files(
+  'access.cpp',
+  'boot_sources.cpp',
+  'built_in_classes.cpp',
+  'class.cpp',
+  'derivation.cpp',
+  'dispatch.cpp',
+  'layout.cpp',
+  'linking.cpp',
+  'loader.cpp',
+  'loading.cpp',
+  'metadata.cpp',
+  'modules.cpp',
+  'names.cpp',
+  'resolution.cpp',
+  'unit.cpp',
+  'verification.cpp',
+)

@@ -1,0 +1,95 @@
+#include "runtime/classes/unit.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+namespace heddle::runtime {
+namespace {
+
+constexpr size_t kSmallestRootBlock = 8;
+constexpr size_t kLargestRootBlock = 1024;
+
+struct Registry {
+  threading::SpinLock lock;
+  std::vector<Unit*> permanent;
+  std::vector<Unit*> collectable;
+  std::atomic<size_t> loaded = 0;
+  std::atomic<size_t> unloaded = 0;
+};
+
+Registry& registry = *new Registry;
+
+}  // namespace
+
+Unit::Unit(bool permanent) : permanent_(permanent) {
+  const std::lock_guard guard(registry.lock);
+  (permanent ? registry.permanent : registry.collectable).push_back(this);
+}
+
+Ref* Unit::add_root(Object* object) {
+  const std::lock_guard guard(lock_);
+  if (root_blocks_.empty() || roots_used_ == root_blocks_.back().size()) {
+    const size_t size = root_blocks_.empty() ? kSmallestRootBlock : std::min(kLargestRootBlock, 2 * roots_used_);
+    root_blocks_.push_back(arena_.make_array<Ref>(size));
+    roots_used_ = 0;
+  }
+  return &(root_blocks_.back()[roots_used_++] = Ref(object));
+}
+
+void Unit::depend_on(Unit& other) {
+  if (other.permanent_ || &other == this) return;
+  const std::lock_guard guard(lock_);
+  if (std::find(dependencies_.begin(), dependencies_.end(), &other) == dependencies_.end()) {
+    dependencies_.push_back(&other);
+  }
+}
+
+void Unit::make_token(Object* memory) {
+  auto& shape = arena_.make<gc::Shape>();
+  shape.instance_size = memory->shape().instance_size;
+  shape.owner = this;
+  memory->shape_word = shape.word();
+  token_ = Ref(memory);
+}
+
+void Unit::count_class() {
+  registry.loaded++;
+  const std::lock_guard guard(lock_);
+  class_count_++;
+}
+
+const Ref* Unit::failure_of(const void* site) {
+  const std::lock_guard guard(lock_);
+  const auto found = failures_.find(site);
+  return found == failures_.end() ? nullptr : found->second;
+}
+
+void Unit::record_failure(const void* site, Object* error) {
+  const Ref* root = add_root(error);
+  const std::lock_guard guard(lock_);
+  failures_.emplace(site, root);
+}
+
+void Unit::visit_roots(gc::RootVisitor& visitor) {
+  visitor.visit(token_);
+  for (const std::span<Ref> block : root_blocks_) visitor.visit(block);
+  for (Unit* dependency : dependencies_) visitor.keep(*dependency);
+}
+
+void visit_permanent_units(gc::RootVisitor& visitor) {
+  for (Unit* unit : registry.permanent) unit->visit_roots(visitor);
+}
+
+void sweep_units(const gc::Liveness& liveness) {
+  std::erase_if(registry.collectable, [&](Unit* unit) {
+    if (liveness.is_live(*unit)) return false;
+    registry.unloaded += unit->class_count_;
+    delete unit;
+    return true;
+  });
+}
+
+ClassCounts class_counts() { return {registry.loaded, registry.unloaded}; }
+
+}  // namespace heddle::runtime

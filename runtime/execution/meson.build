@@ -1,0 +1,18 @@
+runtime_sources += files(
+  'array_copy.cpp',
+  'boxing.cpp',
+  'constants.cpp',
+  'exceptions.cpp',
+  'known.cpp',
+  'mirrors.cpp',
+  'monitors.cpp',
+  'objects.cpp',
+  'roots.cpp',
+  'stack_trace.cpp',
+  'strings.cpp',
+  'thread.cpp',
+  'thread_list.cpp',
+  'trampolines.cpp',
+  'values.cpp',
+  'wait_graph.cpp',
+)

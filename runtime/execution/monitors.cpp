@@ -1,0 +1,154 @@
+#include "runtime/execution/monitors.hpp"
+
+#include <algorithm>
+
+namespace heddle::runtime {
+namespace {
+
+constexpr uint32_t kInflated = 1;
+
+struct ObjectMonitor final : threading::Monitor, LowAllocated<ObjectMonitor> {
+  /// Weak: whoever holds the monitor or waits for it has a root of its own.
+  Ref object;
+  ObjectMonitor* next = nullptr;
+};
+
+/// Every inflated monitor. Only a safepoint removes any.
+constinit std::atomic<ObjectMonitor*> inflated_monitors = nullptr;
+
+ObjectMonitor* monitor_in(uint32_t word) {
+  return (word & kInflated) != 0 ? expand<ObjectMonitor>(word - kInflated) : nullptr;
+}
+
+uint32_t lock_word(Object* object) { return std::atomic_ref(object->lock_word).load(std::memory_order_acquire); }
+
+/// Returns null if the lock word was no longer `seen`, a thin lock.
+ObjectMonitor* try_inflate(Object* object, uint32_t seen) {
+  auto monitor = std::make_unique<ObjectMonitor>();
+  monitor->object = Ref(object);
+  monitor->adopt(*expand<Thread>(seen), 1);
+  if (!std::atomic_ref(object->lock_word).compare_exchange_strong(seen, compress(monitor.get()) | kInflated)) {
+    return nullptr;
+  }
+  monitor->next = inflated_monitors.exchange(monitor.get());
+  return monitor.release();
+}
+
+/// Returns null if the object is not locked, or its lock changed meanwhile.
+ObjectMonitor* try_monitor_of(Object* object) {
+  const uint32_t word = lock_word(object);
+  return word == 0 || (word & kInflated) != 0 ? monitor_in(word) : try_inflate(object, word);
+}
+
+void release(Thread& thread, Object* object) {
+  uint32_t word = compress(&thread);
+  if (lock_word(object) == word && std::atomic_ref(object->lock_word).compare_exchange_strong(word, 0)) return;
+  monitor_in(lock_word(object))->exit(thread);
+}
+
+void drop_record(Thread& thread, std::vector<LockRecord>::iterator record) {
+  if (!record->is_recursive) {
+    // Only JNI can leave a later entry behind, and that one then stands for the lock.
+    const auto heir = std::find_if(record + 1, thread.locks.end(),
+                                   [&](const LockRecord& later) { return later.object == record->object; });
+    if (heir != thread.locks.end()) {
+      heir->is_recursive = false;
+    } else {
+      release(thread, record->object.get());
+    }
+  }
+  thread.locks.erase(record);
+}
+
+void require_owner(Thread& thread, Object* object) {
+  if (!holds_lock(thread, object)) {
+    throw_new(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
+  }
+}
+
+}  // namespace
+
+void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
+  ObjectMonitor* monitor = nullptr;
+  while (monitor == nullptr) {
+    if (try_enter_thin(thread, object, frame)) return;
+    monitor = try_monitor_of(object);
+  }
+  // The record comes first, as the root for the wait.
+  const bool recursive = monitor->owner() == &thread;
+  thread.locks.push_back({Ref(object), frame, recursive});
+  if (!recursive) monitor->enter(thread);
+}
+
+bool exit_monitor(Thread& thread, Object* object, uint32_t frame) {
+  for (auto record = thread.locks.end(); record != thread.locks.begin();) {
+    if ((--record)->object != Ref(object) || record->frame != frame) continue;
+    drop_record(thread, record);
+    return true;
+  }
+  return false;
+}
+
+bool exit_frame_monitors(Thread& thread) {
+  const uint32_t frame = thread.frame_offset();
+  size_t left = 0;
+  for (size_t i = thread.locks.size(); i-- > 0;) {
+    const uint32_t holder = thread.locks[i].frame;
+    if (holder == LockRecord::kNoFrame) continue;
+    if (holder != frame) break;
+    drop_record(thread, thread.locks.begin() + static_cast<ptrdiff_t>(i));
+    left++;
+  }
+  return left == (thread.frame->method().is_synchronized() ? 1 : 0);
+}
+
+Thread* lock_owner(Object* object) {
+  const uint32_t word = lock_word(object);
+  const ObjectMonitor* monitor = monitor_in(word);
+  return monitor != nullptr ? static_cast<Thread*>(monitor->owner()) : expand<Thread>(word);
+}
+
+bool holds_lock(const Thread& thread, Object* object) { return lock_owner(object) == &thread; }
+
+Object* awaited_object(const Thread& thread) {
+  const threading::WaitRecord wait = thread.wait();
+  if (wait.reason != threading::WaitReason::Monitor && wait.reason != threading::WaitReason::Notification) {
+    return nullptr;
+  }
+  for (const LockRecord& record : thread.locks) {
+    if (monitor_in(lock_word(record.object.get())) == wait.monitor) return record.object.get();
+  }
+  return nullptr;
+}
+
+threading::WaitResult wait_on(Thread& thread, Handle object, threading::Deadline deadline) {
+  require_owner(thread, object.get());
+  if (thread.interrupted()) return threading::WaitResult::Interrupted;
+  ObjectMonitor* monitor = nullptr;
+  while (monitor == nullptr) monitor = try_monitor_of(object.get());
+  return monitor->wait(thread, deadline, true);
+}
+
+void notify(Thread& thread, Object* object, bool all) {
+  require_owner(thread, object);
+  ObjectMonitor* monitor = monitor_in(lock_word(object));
+  if (monitor == nullptr) return;
+  all ? monitor->notify_all(thread) : monitor->notify(thread);
+}
+
+void sweep_monitors(const gc::Liveness& liveness) {
+  ObjectMonitor* kept = nullptr;
+  for (ObjectMonitor* next = inflated_monitors; next != nullptr;) {
+    ObjectMonitor* monitor = std::exchange(next, next->next);
+    const bool is_live = liveness.update(monitor->object);
+    if (is_live && !monitor->idle()) {
+      monitor->next = std::exchange(kept, monitor);
+      continue;
+    }
+    if (is_live) monitor->object->lock_word = 0;
+    delete monitor;
+  }
+  inflated_monitors = kept;
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,103 @@
+#include "runtime/execution/roots.hpp"
+
+#include <algorithm>
+
+#include "runtime/classes/unit.hpp"
+#include "runtime/classfile/reference_maps.hpp"
+#include "runtime/execution/monitors.hpp"
+#include "runtime/execution/strings.hpp"
+#include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/vm_state.hpp"
+#include "threading/scheduler.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+Ref& as_ref(Slot& slot) { return reinterpret_cast<Ref&>(slot); }
+
+void visit_arguments(const Method& method, Slot* slot, gc::RootVisitor& visitor) {
+  if (!method.is_static()) visitor.visit(as_ref(*slot++));
+  for (const std::string_view parameter : classfile::parameters(method.descriptor)) {
+    if (value_type(parameter) == BasicType::Object) visitor.visit(as_ref(*slot));
+    slot += slot_count(value_type(parameter));
+  }
+}
+
+/// Operands from `callee_locals` on are arguments, which the callee owns and may have overwritten.
+void visit_frame(Frame& frame, Slot* callee_locals, gc::RootVisitor& visitor) {
+  Method& method = frame.method();
+  Class& holder = *method.holder;
+  if (holder.owner != nullptr) visitor.keep(*holder.owner);
+  Slot* locals = frame.locals();
+  if (!method.is_interpreted() || frame.cell < first_cell(method)) return visit_arguments(method, locals, visitor);
+
+  if (method.reference_maps == nullptr) {
+    Arena& arena = holder.unit->arena();
+    method.reference_maps = &arena.make<classfile::ReferenceMaps>(*holder.file, *method.declaration, arena);
+  }
+  Slot* operands = frame.operands();
+  size_t depth = (frame.cell & Frame::kOperandsDiscarded) != 0 ? 0 : method.code().max_stack;
+  if (callee_locals != nullptr) depth = std::min<size_t>(depth, callee_locals - operands);
+  const uint32_t local_count = method.code().max_locals;
+  method.reference_maps->for_each_reference(frame.bci(), {locals, local_count}, {operands, depth}, [&](uint32_t slot) {
+    visitor.visit(as_ref(slot < local_count ? locals[slot] : operands[slot - local_count]));
+  });
+}
+
+void visit_thread(Thread& thread, gc::RootVisitor& visitor) {
+  visitor.visit(thread.object);
+  visitor.visit(thread.pending_exception);
+  visitor.visit(thread.scoped_value_cache);
+  for (LockRecord& record : thread.locks) visitor.visit(record.object);
+  for (Unit* unit : thread.inspected_units) visitor.keep(*unit);
+  if (thread.jni != nullptr) thread.jni->visit_roots(visitor);
+  for (Local* local = thread.view(thread.locals); local != nullptr; local = thread.view(local->outer())) {
+    visitor.visit(local->root());
+  }
+  Slot* callee_locals = nullptr;
+  for (Frame& frame : thread.frames()) {
+    visit_frame(frame, callee_locals, visitor);
+    callee_locals = frame.locals();
+  }
+}
+
+class HeapHost final : public gc::Host {
+ public:
+  std::vector<RootSource*> sources;
+  std::atomic<Thread*> reference_handler = nullptr;
+
+  void visit_roots(gc::RootVisitor& visitor) override {
+    visit_permanent_units(visitor);
+    for (RootSource* source : sources) source->visit_roots(visitor);
+    for_each_thread([&](Thread& thread) { visit_thread(thread, visitor); });
+  }
+
+  void sweep_weak_roots(const gc::Liveness& liveness) override {
+    for (RootSource* source : sources) source->sweep_weak_roots(liveness);
+    sweep_interned_strings(liveness);
+    sweep_monitors(liveness);
+    free_retired_threads();
+    sweep_units(liveness);
+  }
+
+  void collected(threading::Fiber& self, bool references_pending) override {
+    Thread* handler = reference_handler;
+    if (references_pending && handler != nullptr) threading::unpark(self, *handler);
+  }
+};
+
+HeapHost& host = *new HeapHost;
+
+}  // namespace
+
+void add_root_source(RootSource& source) { host.sources.push_back(&source); }
+
+gc::Host& heap_host() { return host; }
+
+void await_pending_references(Thread& thread) {
+  host.reference_handler = &thread;
+  threading::wait_until(thread, threading::WaitReason::Service, threading::Deadline::never(),
+                        [] { return vm.heap->has_pending_references(); });
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,146 @@
+#include "runtime/execution/thread_list.hpp"
+
+#include <mutex>
+
+#include "runtime/execution/known.hpp"
+#include "runtime/execution/monitors.hpp"
+#include "runtime/execution/vm_state.hpp"
+#include "threading/scheduler.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+using threading::WaitReason;
+
+// JVMTI's thread-state bits.
+constexpr int32_t kAlive = 0x1;
+constexpr int32_t kTerminated = 0x2;
+constexpr int32_t kRunnable = 0x4;
+constexpr int32_t kIndefinitely = 0x10;
+constexpr int32_t kWithTimeout = 0x20;
+constexpr int32_t kSleeping = 0x40;
+constexpr int32_t kWaiting = 0x80;
+constexpr int32_t kInObjectWait = 0x100;
+constexpr int32_t kParked = 0x200;
+constexpr int32_t kBlocked = 0x400;
+
+constinit KnownField<int64_t> thread_eetop{"java/lang/Thread", "eetop"};
+constinit KnownField<Object*> thread_holder{"java/lang/Thread", "holder"};
+constinit KnownField<int32_t> thread_status_17{"java/lang/Thread", "threadStatus"};
+constinit KnownField<int32_t> holder_status{"java/lang/Thread$FieldHolder", "threadStatus"};
+
+/// The field says only whether a thread is new, alive or ended. The rest of its state is in its fiber's wait record.
+KnownField<int32_t>& status_field() { return vm.jdk_version == 17 ? thread_status_17 : holder_status; }
+
+struct ThreadList {
+  threading::SpinLock lock;
+  Thread* oldest = nullptr;
+  Thread* youngest = nullptr;
+  /// Chained through `next`.
+  Thread* retired = nullptr;
+  size_t non_daemons = 0;
+  /// Waits for `non_daemons` to fall.
+  Thread* last_waiter = nullptr;
+
+  void add(Thread& thread) {
+    const std::lock_guard guard(lock);
+    thread.previous = std::exchange(youngest, &thread);
+    (thread.previous != nullptr ? thread.previous->next : oldest) = &thread;
+    non_daemons += thread.is_daemon ? 0 : 1;
+  }
+
+  /// Returns a thread to wake, or null.
+  Thread* retire(Thread& thread) {
+    const std::lock_guard guard(lock);
+    (thread.previous != nullptr ? thread.previous->next : oldest) = thread.next;
+    (thread.next != nullptr ? thread.next->previous : youngest) = thread.previous;
+    thread.next = std::exchange(retired, &thread);
+    return !thread.is_daemon && --non_daemons <= 1 ? last_waiter : nullptr;
+  }
+};
+
+constinit ThreadList threads;
+
+}  // namespace
+
+void start_thread(Thread& thread, size_t stack_size) {
+  threads.add(thread);
+  try {
+    // A small stack would save nothing, since the pooled ones are shared.
+    vm.scheduler->spawn(thread, stack_size > vm.scheduler->config().stack_size ? stack_size : 0);
+  } catch (const std::bad_alloc&) {
+    threads.retire(thread);
+    throw;
+  }
+}
+
+void attach_thread(Thread& thread) {
+  vm.scheduler->attach(thread);
+  thread.begin_frames();
+  threads.add(thread);
+}
+
+void retire_thread(Thread& thread) {
+  if (Thread* waiter = threads.retire(thread)) threading::unpark(thread, *waiter);
+}
+
+void free_retired_threads() {
+  while (threads.retired != nullptr) delete std::exchange(threads.retired, threads.retired->next);
+}
+
+void for_each_thread(const std::function<void(Thread&)>& visit) {
+  const std::lock_guard guard(threads.lock);
+  for (Thread* thread = threads.oldest; thread != nullptr; thread = thread->next) visit(*thread);
+}
+
+Thread* thread_of(Object* thread_object) { return reinterpret_cast<Thread*>(thread_eetop.get(thread_object)); }
+
+void bind_thread_object(Thread& thread, Object* thread_object) {
+  thread.object = Ref(thread_object);
+  thread_eetop.set(thread_object, reinterpret_cast<int64_t>(&thread));
+  if (Object* fields = thread_fields(thread_object)) status_field().set(fields, kAlive | kRunnable);
+}
+
+void unbind_unstarted_thread_object(Object* thread_object) {
+  thread_eetop.set(thread_object, 0);
+  status_field().set(thread_fields(thread_object), 0);
+}
+
+void unbind_thread_object(Thread& thread) {
+  const Local object(thread, thread.object.get());
+  const Synchronized joiners(thread, object);
+  status_field().set(thread_fields(object.get()), kTerminated);
+  thread_eetop.set(object, 0);
+  notify(thread, object.get(), true);
+  thread.object = Ref();
+}
+
+Object* thread_fields(Object* thread_object) {
+  return vm.jdk_version == 17 ? thread_object : thread_holder.get(thread_object);
+}
+
+int32_t thread_status(Object* thread_object) {
+  const Thread* thread = thread_of(thread_object);
+  const threading::WaitRecord wait = thread != nullptr ? thread->wait() : threading::WaitRecord();
+  const int32_t status = status_field().get(thread_fields(thread_object));
+  if ((status & kAlive) == 0) return status;
+  const int32_t waiting = kAlive | kWaiting | (wait.timed ? kWithTimeout : kIndefinitely);
+  switch (wait.reason) {
+    case WaitReason::Monitor: return kAlive | kBlocked;
+    case WaitReason::Notification: return waiting | kInObjectWait;
+    case WaitReason::Park: return waiting | kParked;
+    case WaitReason::Sleep: return waiting | kSleeping;
+    default: return status;
+  }
+}
+
+void await_other_threads(Thread& thread) {
+  threading::wait_until(thread, WaitReason::Service, threading::Deadline::never(), [&] {
+    const std::lock_guard guard(threads.lock);
+    const bool alone = threads.non_daemons == (thread.is_daemon ? 0 : 1);
+    threads.last_waiter = alone ? nullptr : &thread;
+    return alone;
+  });
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,60 @@
+#include "runtime/execution/trampolines.hpp"
+
+#include <map>
+#include <mutex>
+
+#include "runtime/classes/dispatch.hpp"
+#include "runtime/classes/loader.hpp"
+#include "runtime/execution/exceptions.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+constinit KnownField<Object*> handle_form{"java/lang/invoke/MethodHandle", "form"};
+constinit KnownField<Object*> form_entry{"java/lang/invoke/LambdaForm", "vmentry"};
+
+constexpr std::pair<std::string_view, Trampoline> kTrampolines[] = {
+    {"invokeBasic", Trampoline::InvokeBasic},         {"linkToStatic", Trampoline::LinkToStatic},
+    {"linkToSpecial", Trampoline::LinkToSpecial},     {"linkToVirtual", Trampoline::LinkToVirtual},
+    {"linkToInterface", Trampoline::LinkToInterface},
+};
+
+Method& target_of(Object* member_name) { return *expand<Method>(member_name_target.get(member_name)); }
+
+/// Only the number of slots matters to a trampoline, so descriptors share forms.
+Method& form_of(const Method& declaration, Trampoline kind, uint16_t argument_slots) {
+  static constinit threading::SpinLock lock;
+  static auto& forms = *new std::map<std::pair<Trampoline, uint16_t>, Method*>;
+  const std::lock_guard guard(lock);
+  Method*& form = forms[{kind, argument_slots}];
+  if (form == nullptr) {
+    form = &boot_loader().arena().make<Method>();
+    static_cast<Member&>(*form) = declaration;
+    form->argument_slots = argument_slots;
+    form->trampoline = kind;
+  }
+  return *form;
+}
+
+}  // namespace
+
+Method* trampoline_for(const Method& declaration, std::string_view descriptor) {
+  for (const auto& [name, kind] : kTrampolines) {
+    if (name != declaration.name) continue;
+    return &form_of(declaration, kind, classfile::parameter_slots(descriptor) + (declaration.is_static() ? 0 : 1));
+  }
+  return nullptr;
+}
+
+Method& follow_trampoline(Thread& thread, const Method& trampoline, Slot*& arguments_end) {
+  auto* receiver = read_slots<Object*>(arguments_end - trampoline.argument_slots);
+  if (trampoline.trampoline != Trampoline::LinkToStatic && receiver == nullptr) throw_null_pointer(thread);
+  if (trampoline.trampoline == Trampoline::InvokeBasic) return target_of(form_entry.get(handle_form.get(receiver)));
+
+  Method& target = target_of(read_slots<Object*>(--arguments_end));
+  const bool dispatches =
+      trampoline.trampoline == Trampoline::LinkToVirtual || trampoline.trampoline == Trampoline::LinkToInterface;
+  return dispatches ? select_method(thread, class_of(receiver), target) : target;
+}
+
+}  // namespace heddle::runtime

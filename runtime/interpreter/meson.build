@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'interpreter.cpp',
+  'quickening.cpp',
+  'quickening_linked.cpp',
+  'slow_paths.cpp',
+  'unwinding.cpp',
+)

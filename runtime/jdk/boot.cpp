@@ -1,0 +1,120 @@
+// Starts the class library, in the order that it expects of a VM.
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "runtime/classes/linking.hpp"
+#include "runtime/classes/loader.hpp"
+#include "runtime/classes/loading.hpp"
+#include "runtime/execution/exceptions.hpp"
+#include "runtime/execution/known.hpp"
+#include "runtime/execution/mirrors.hpp"
+#include "runtime/execution/objects.hpp"
+#include "runtime/execution/stack_trace.hpp"
+#include "runtime/execution/strings.hpp"
+#include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/vm_state.hpp"
+#include "runtime/jdk/lifecycle.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+constexpr std::string_view kThread = "java/lang/Thread";
+constexpr std::string_view kGroup = "java/lang/ThreadGroup";
+constexpr std::string_view kSystem = "java/lang/System";
+constexpr std::string_view kUnsafeConstants = "jdk/internal/misc/UnsafeConstants";
+
+constinit KnownClass thread_class{kThread};
+constinit KnownMethod thread_constructor{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
+constinit KnownMethod thread_set_daemon{kThread, "daemon", "(Z)V"};
+constinit KnownField<int32_t> thread_priority{kThread, "priority"};
+constinit KnownField<bool> thread_daemon{kThread, "daemon"};
+constinit KnownMethod group_add{kGroup, "add", "(Ljava/lang/Thread;)V"};
+constinit KnownField<Object*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
+
+constinit const Ref* system_group = nullptr;
+constinit const Ref* main_group = nullptr;
+
+Class& initialise_named(Thread& thread, std::string_view name) { return KnownClass(name).get(thread); }
+
+void describe_references_to_heap(Thread& thread) {
+  const Class& reference = load_class(thread, boot_loader(), "java/lang/ref/Reference");
+  const auto offset = [&](std::string_view name) { return reference.declared_field(name)->offset; };
+  vm.heap->set_reference_layout({offset("referent"), offset("discovered"), offset("next")});
+}
+
+void create_thread_groups(Thread& thread) {
+  system_group = boot_loader().add_root(KnownMethod(kGroup, "<init>", "()V").construct(thread));
+  const Local name(thread, new_string(thread, "main"));
+  KnownMethod constructor(kGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+  main_group = boot_loader().add_root(constructor.construct(thread, nullptr, Handle(system_group), name));
+}
+
+void set_unsafe_constants(Thread& thread) {
+  const Handle statics = initialise_named(thread, kUnsafeConstants).mirror();
+  KnownField<int32_t>(kUnsafeConstants, "ADDRESS_SIZE0").set(statics, sizeof(void*));
+  KnownField<int32_t>(kUnsafeConstants, "PAGE_SIZE").set(statics, getpagesize());
+  KnownField<bool>(kUnsafeConstants, "UNALIGNED_ACCESS").set(statics, true);
+}
+
+/// Returns false if the module system has failed, and said why.
+bool start_library(Thread& thread) {
+  load_primordial_classes(thread);
+  describe_references_to_heap(thread);
+  KnownField<bool>("java/lang/String", "COMPACT_STRINGS").set(string_class.get(thread).mirror(), true);
+  initialise_named(thread, kSystem);
+  class_class.get(thread);
+  set_unsafe_constants(thread);
+  create_thread_groups(thread);
+  create_thread_object(thread, "main", nullptr, false);
+  for (const char* name : {"java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"}) {
+    initialise_named(thread, name);
+  }
+  KnownMethod(kSystem, "initPhase1").call(thread);
+  prepare_vm_exceptions(thread);
+  for (const char* name : {"MethodHandle", "ResolvedMethodName", "MemberName", "MethodHandleNatives"}) {
+    initialise_named(thread, fmt::format("java/lang/invoke/{}", name));
+  }
+  if (KnownMethod(kSystem, "initPhase2").call<int32_t>(thread, false, false) != 0) return false;
+  KnownMethod(kSystem, "initPhase3").call(thread);
+  return true;
+}
+
+}  // namespace
+
+void boot(Thread& main) {
+  bool started = false;
+  if (!attempt([&] { started = start_library(main); }))
+    report_lost_exception(main, "the class library failed to start");
+  if (!started) halt(1);
+}
+
+Handle system_thread_group() { return Handle(system_group); }
+
+void create_thread_object(Thread& thread, std::string_view name, Handle group, bool daemon) {
+  if (!group) group = Handle(main_group);
+  // The constructor takes the current thread for the parent, so the object must be current before it runs.
+  const Local object(thread, allocate_instance(thread, thread_class.get(thread)));
+  bind_thread_object(thread, object.get());
+  if (vm.jdk_version == 17) thread_priority.set(object, Thread::kNormalPriority);
+  thread_constructor.call(thread, object, group, Local(thread, new_string(thread, name)));
+  // Later JDKs keep the status in an object that the constructor has just made.
+  bind_thread_object(thread, object.get());
+  if (vm.jdk_version == 17) {
+    thread_daemon.set(object, daemon);
+    group_add.call(thread, group, object);
+  } else {
+    thread_set_daemon.call(thread, object, daemon);
+  }
+}
+
+void report_lost_exception(Thread& thread, std::string_view context) {
+  Object* exception = take_exception(thread);
+  fmt::print(stderr, "heddle: {}: {}\n", context, describe_throwable(exception));
+  if (Object* backtrace = throwable_backtrace.get(exception)) {
+    for (const Location& location : read_backtrace(backtrace)) fmt::print(stderr, "\tat {}\n", describe(location));
+  }
+}
+
+}  // namespace heddle::runtime

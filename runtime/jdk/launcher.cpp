@@ -1,0 +1,80 @@
+// Runs a program's `main`, through the same helper class as the `java` command, so its checks and errors are the same.
+
+#include "runtime/classes/linking.hpp"
+#include "runtime/classes/resolution.hpp"
+#include "runtime/execution/known.hpp"
+#include "runtime/execution/mirrors.hpp"
+#include "runtime/execution/objects.hpp"
+#include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/vm_state.hpp"
+#include "runtime/jdk/lifecycle.hpp"
+#include "threading/scheduler.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+constexpr std::string_view kHelper = "sun/launcher/LauncherHelper";
+constinit KnownMethod check_and_load_main{kHelper, "checkAndLoadMain"};
+constinit KnownMethod make_platform_string{kHelper, "makePlatformString"};
+
+/// The helper's number for a kind of program.
+int32_t launch_mode(Program::Kind kind) {
+  switch (kind) {
+    case Program::Kind::Class: return 1;
+    case Program::Kind::Jar: return 2;
+    case Program::Kind::Module: return 3;
+    default: return 4;
+  }
+}
+
+Object* platform_string(Thread& thread, std::string_view text) {
+  const Local bytes(thread, new_byte_array(thread, {reinterpret_cast<const uint8_t*>(text.data()), text.size()}));
+  return make_platform_string.call<Object*>(thread, true, bytes);
+}
+
+/// The helper has checked that there is one. From JDK 21 it may take no arguments, or be an instance method.
+void call_main(Thread& thread, Class& main_class, Handle arguments) {
+  initialise(thread, main_class);
+  Method* main = find_method(main_class, "main", "([Ljava/lang/String;)V");
+  if (main == nullptr || main->is_private()) main = find_method(main_class, "main", "()V");
+  if (main == nullptr) throw_new(thread, "java/lang/NoSuchMethodError", "main");
+  Local receiver(thread);
+  if (!main->is_static()) {
+    receiver.set(new_instance(thread, main_class));
+    call(thread, *main_class.declared_method("<init>", "()V"), receiver);
+  }
+  const std::array<Slot, 2> slots{receiver.ref().bits(), arguments.ref().bits()};
+  execute(thread, *main, std::span(slots).subspan(main->is_static() ? 1 : 0, main->argument_slots));
+}
+
+void launch(Thread& thread, Program program) {
+  if (program.kind == Program::Kind::Source) {
+    program.arguments.insert(program.arguments.begin(), program.name);
+    program.name = vm.jdk_version <= 21 ? "jdk.compiler/com.sun.tools.javac.launcher.Main"
+                                        : "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher";
+  }
+  const Local name(thread, platform_string(thread, program.name));
+  Class& main_class = mirrored_class(check_and_load_main.call<Object*>(thread, true, launch_mode(program.kind), name));
+  const Local arguments(thread, make_array(thread, string_class.get(thread), program.arguments.size(),
+                                           [&](size_t i) { return platform_string(thread, program.arguments[i]); }));
+  call_main(thread, main_class, arguments);
+}
+
+}  // namespace
+
+void run_program(const Options& options, const Program& program, std::function<void(const Statistics&)> at_exit) {
+  create_vm(options, std::move(at_exit));
+  auto& main = *new Thread([&](Thread& thread) {
+    boot(thread);
+    const bool returned = attempt([&] { launch(thread, program); });
+    leave_java(thread);
+    shut_down(thread);
+    halt(returned ? 0 : 1);
+  });
+  main.is_daemon = false;
+  start_thread(main);
+  vm.scheduler->run();
+  fatal("the scheduler stopped before the program ended");
+}
+
+}  // namespace heddle::runtime

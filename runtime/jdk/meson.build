@@ -1,0 +1,22 @@
+runtime_sources += files(
+  'boot.cpp',
+  'crash.cpp',
+  'launcher.cpp',
+  'lifecycle.cpp',
+  'natives.cpp',
+  'properties.cpp',
+  'signals.cpp',
+  'thread_dump.cpp',
+  'natives/intrinsics.cpp',
+  'natives/method_handles.cpp',
+  'natives/objects.cpp',
+  'natives/references.cpp',
+  'natives/signals.cpp',
+  'natives/system.cpp',
+  'natives/threads.cpp',
+  'natives/throwables.cpp',
+  'natives/unsafe.cpp',
+)
+
+subdir('jni')
+subdir('reflection')

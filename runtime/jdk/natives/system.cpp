@@ -1,0 +1,94 @@
+// System, Runtime and the library's other questions about the VM.
+
+#include <chrono>
+
+#include "runtime/classes/loading.hpp"
+#include "runtime/execution/known.hpp"
+#include "runtime/execution/objects.hpp"
+#include "runtime/execution/strings.hpp"
+#include "runtime/execution/vm_state.hpp"
+#include "runtime/jdk/lifecycle.hpp"
+#include "runtime/jdk/natives.hpp"
+#include "runtime/jdk/properties.hpp"
+#include "threading/clock.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+int64_t wall_clock_ns() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+/// Nanoseconds since `offset` seconds of the epoch, or -1 if they are more than 2^32 seconds apart.
+int64_t nano_time_adjustment(int64_t offset) {
+  const int64_t now = wall_clock_ns();
+  const int64_t seconds = now / threading::kSecond;
+  constexpr int64_t kRange = int64_t{1} << 32;
+  return offset > seconds - kRange && offset < seconds + kRange ? now - offset * threading::kSecond : -1;
+}
+
+int32_t hash_or_zero(Thread& thread, Object* object) { return object != nullptr ? identity_hash(thread, object) : 0; }
+
+/// Names and values in turn, then a null.
+Array* vm_properties(Thread& thread) {
+  const Properties properties = initial_properties(vm_options());
+  return make_array(thread, string_class.get(thread), 2 * properties.size() + 2, [&](size_t i) -> Object* {
+    if (i / 2 == properties.size()) return nullptr;
+    return new_string_from_utf8(thread, i % 2 == 0 ? properties[i / 2].first : properties[i / 2].second);
+  });
+}
+
+Array* runtime_arguments(Thread& thread) { return new_strings_from_utf8(thread, vm_options().vm_arguments); }
+
+/// The library sizes its pools by this, so it is the parallelism that Java threads really have.
+int32_t available_processors(Object* /*runtime*/) { return static_cast<int32_t>(vm_options().threading.workers); }
+
+int64_t free_memory(Object* /*runtime*/) {
+  return std::max<int64_t>(0, static_cast<int64_t>(vm.heap->capacity() - vm.heap->used()));
+}
+
+constexpr auto kNo = [] { return false; };
+
+}  // namespace
+
+void add_system_natives() {
+  add_natives("java/lang/System",
+              {
+                  nothing("registerNatives"),
+                  native<copy_array>("arraycopy"),
+                  leaf<hash_or_zero>("identityHashCode"),
+                  leaf<threading::now_ns>("nanoTime"),
+                  leaf<[] { return wall_clock_ns() / threading::kMillisecond; }>("currentTimeMillis"),
+              });
+  add_natives("java/lang/Runtime",
+              {
+                  leaf<available_processors>("availableProcessors"),
+                  leaf<free_memory>("freeMemory"),
+                  leaf<[](Object* /*runtime*/) { return uint64_t{vm.heap->capacity()}; }>("totalMemory"),
+                  leaf<[](Object* /*runtime*/) { return uint64_t{vm.heap->max_capacity()}; }>("maxMemory"),
+                  native<[](Thread& thread, Object* /*runtime*/) { vm.heap->collect(thread); }>("gc"),
+              });
+  add_natives("java/lang/Shutdown", {nothing("beforeHalt"), native<[](int32_t status) { halt(status); }>("halt0")});
+  add_natives("jdk/internal/util/SystemProps$Raw", {native<vm_properties>("vmProperties")});
+  add_natives("jdk/internal/misc/VM", {
+                                          nothing("initialize"),
+                                          leaf<nano_time_adjustment>("getNanoTimeAdjustment"),
+                                          native<runtime_arguments>("getRuntimeArguments"),
+                                      });
+  add_natives("java/util/concurrent/atomic/AtomicLong", {leaf<[] { return true; }>("VMSupportsCS8")});
+  add_natives("jdk/internal/misc/PreviewFeatures",
+              {leaf<[] { return loading_config().enable_preview; }>("isPreviewEnabled")});
+  add_natives("jdk/internal/vm/ForeignLinkerSupport", {leaf<kNo>("isSupported0")});
+  // There is no class-data archive.
+  add_natives("jdk/internal/misc/CDS", {
+                                           leaf<kNo>("isDumpingClassList0"),
+                                           leaf<kNo>("isDumpingArchive0"),
+                                           leaf<kNo>("isSharingEnabled0"),
+                                           leaf<[] { return 0; }>("getCDSConfigStatus"),
+                                           leaf<[] { return int64_t{0}; }>("getRandomSeedForDumping"),
+                                           leaf<[](Object* /*type*/) {}>("initializeFromArchive"),
+                                           leaf<[](Object* /*type*/) { return false; }>("needsClassInitBarrier0"),
+                                       });
+}
+
+}  // namespace heddle::runtime

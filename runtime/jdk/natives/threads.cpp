@@ -1,0 +1,222 @@
+#include "runtime/jdk/natives/threads.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "runtime/execution/known.hpp"
+#include "runtime/execution/monitors.hpp"
+#include "runtime/execution/objects.hpp"
+#include "runtime/execution/stack_trace.hpp"
+#include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/vm_state.hpp"
+#include "runtime/jdk/lifecycle.hpp"
+#include "runtime/jdk/natives.hpp"
+#include "threading/scheduler.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+using threading::Deadline;
+using threading::WaitReason;
+
+constexpr std::string_view kThread = "java/lang/Thread";
+constexpr std::string_view kHolder = "java/lang/Thread$FieldHolder";
+
+/// A field that is in the Thread on JDK 17, and in its holder after that.
+template <typename T>
+struct ThreadField {
+  constexpr explicit ThreadField(std::string_view name) : in_thread(kThread, name), in_holder(kHolder, name) {}
+  KnownField<T>& field() { return vm.jdk_version == 17 ? in_thread : in_holder; }
+  T get(Object* thread) { return field().get(thread_fields(thread)); }
+
+  KnownField<T> in_thread;
+  KnownField<T> in_holder;
+};
+
+constinit ThreadField<bool> thread_daemon{"daemon"};
+constinit ThreadField<int32_t> thread_priority{"priority"};
+constinit ThreadField<int64_t> thread_stack_size{"stackSize"};
+constinit KnownField<bool> thread_interrupted{kThread, "interrupted"};
+constinit KnownClass thread_class{kThread};
+constinit KnownClass virtual_thread_class{"java/lang/BaseVirtualThread"};
+constinit KnownMethod thread_run{kThread, "run"};
+constinit KnownMethod to_thread_state{"jdk/internal/misc/VM", "toThreadState"};
+
+void run_java_thread(Thread& thread) {
+  static_cast<void>(attempt([&] { thread_run.call_virtual(thread, Local(thread, thread.object.get())); }));
+  leave_java(thread);
+}
+
+void start(Thread& thread, Handle self) {
+  if (thread_of(self.get()) != nullptr) throw_new(thread, "java/lang/IllegalThreadStateException");
+  Thread* started = nullptr;
+  try {
+    started = new Thread(run_java_thread);
+    started->is_daemon = thread_daemon.get(self.get());
+    started->set_priority(thread_priority.get(self.get()));
+    // The library's cleaners wake on a timer for ever, which must not hide that the program is stuck.
+    started->set_background(class_of(self.get()).name == "jdk/internal/misc/InnocuousThread");
+    bind_thread_object(*started, self.get());
+    return start_thread(*started, std::max<int64_t>(0, thread_stack_size.get(self.get())));
+  } catch (const std::bad_alloc&) {
+    if (started != nullptr) unbind_unstarted_thread_object(self.get());
+  }
+  throw_out_of_memory(thread,
+                      "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+void sleep_until(Thread& thread, int64_t duration, Deadline deadline) {
+  check_timeout(thread, duration);
+  if (duration == 0 && !thread.interrupted()) return threading::yield(thread);
+  if (threading::wait_until(thread, WaitReason::Sleep, deadline, [&] { return thread.interrupted(); })) {
+    throw_interrupted(thread, "sleep interrupted");
+  }
+}
+
+void sleep_milliseconds(Thread& thread, int64_t duration) {
+  sleep_until(thread, duration, after_milliseconds(duration));
+}
+
+void sleep_nanoseconds(Thread& thread, int64_t duration) { sleep_until(thread, duration, Deadline::after(duration)); }
+
+void park(Thread& thread, Object* /*unsafe*/, bool is_absolute, int64_t time) {
+  Deadline deadline = Deadline::never();
+  if (is_absolute) {
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    deadline =
+        after_milliseconds(std::max<int64_t>(time, 0) - std::chrono::floor<std::chrono::milliseconds>(now).count());
+  } else if (time != 0) {
+    deadline = Deadline::after(std::max<int64_t>(time, 0));
+  }
+  threading::wait_until(thread, WaitReason::Park, deadline, [&] {
+    return (thread.park_permit.load() && thread.park_permit.exchange(false)) || thread.interrupted();
+  });
+}
+
+/// An interrupt leaves the permit too, as in HotSpot.
+void give_permit(Thread& thread, Object* target_object) {
+  Thread* target = target_object != nullptr ? thread_of(target_object) : nullptr;
+  if (target == nullptr) return;
+  target->park_permit.store(true, std::memory_order_release);
+  threading::unpark(thread, *target);
+}
+
+void unpark(Thread& thread, Object* /*unsafe*/, Object* target) { give_permit(thread, target); }
+
+void yield(Thread& thread) { threading::yield(thread); }
+
+Object* current_thread(Thread& thread) { return thread.object.get(); }
+
+bool holds_monitor(Thread& thread, Handle object) { return holds_lock(thread, require_non_null(thread, object).get()); }
+
+Object* get_state(Thread& thread, Object* self) { return to_thread_state.call<Object*>(thread, thread_status(self)); }
+
+void set_priority(Object* self, int32_t priority) {
+  if (Thread* target = thread_of(self)) target->set_priority(priority);
+  thread_priority.field().set(thread_fields(self), priority);
+}
+
+Array* all_threads(Thread& thread) {
+  // Allocating may collect, so the array is made first, and again if more threads have started since.
+  std::vector<Object*> objects;
+  Array* result = nullptr;
+  do {
+    result = new_array_of(thread, thread_class.get(thread), static_cast<int32_t>(objects.size()));
+    objects.clear();
+    for_each_thread([&](const Thread& other) {
+      Object* object = other.object.get();
+      if (object != nullptr && !virtual_thread_class.is_instance(object)) objects.push_back(object);
+    });
+  } while (objects.size() > static_cast<size_t>(result->length));
+  for (size_t i = 0; i < objects.size(); i++) gc::write_ref(result, result->data<Ref>() + i, Ref(objects[i]));
+  const Local spacious(thread, result);
+  const Local exact(thread, new_array(thread, class_of(result), static_cast<int32_t>(objects.size())));
+  copy_array(thread, spacious, 0, exact, 0, exact.array()->length);
+  return exact.array();
+}
+
+Array* dump_threads(Thread& thread, Handle threads) {
+  return dump_stack_traces(thread, require_non_null(thread, threads), kMaxStackTraceDepth);
+}
+
+Object* get_stack_trace(Thread& thread, Handle self) {
+  const Local one(thread, make_array(thread, thread_class.get(thread), 1, [&](size_t /*i*/) { return self.get(); }));
+  return element_at(dump_threads(thread, one), 0);
+}
+
+/// The youngest frame that runs with scoped values has their bindings as an argument or a local.
+Object* find_scoped_value_bindings(Thread& thread) {
+  for (Frame& frame : thread.frames()) {
+    const Method& method = frame.method();
+    const std::string_view holder = method.holder->name;
+    if (method.name == "runWith" && (holder == kThread || holder == "java/lang/ScopedValue$Carrier")) {
+      return read_slots<Object*>(frame.locals() + 1);
+    }
+  }
+  return nullptr;
+}
+
+int64_t next_thread_id_address() {
+  // The library gives the main thread 1, and takes this counter to be past it.
+  static constinit std::atomic<int64_t> next_id = 3;
+  return reinterpret_cast<int64_t>(&next_id);
+}
+
+template <typename... Arguments>
+void refuse(Thread& thread, Object* /*self*/, Arguments... /*arguments*/) {
+  throw_new(thread, "java/lang/UnsupportedOperationException", "Heddle cannot stop, suspend or resume another thread");
+}
+
+}  // namespace
+
+Deadline after_milliseconds(int64_t milliseconds) {
+  return Deadline::after(std::clamp<int64_t>(milliseconds, 0, INT64_MAX / threading::kMillisecond) *
+                         threading::kMillisecond);
+}
+
+void check_timeout(Thread& thread, int64_t timeout) {
+  if (timeout < 0) throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+}
+
+void throw_interrupted(Thread& thread, std::string_view message) {
+  thread_interrupted.set(thread.object.get(), false);
+  throw_object(thread, new_throwable(thread, "java/lang/InterruptedException", message, nullptr));
+}
+
+void add_thread_natives() {
+  add_natives(
+      kThread,
+      {
+          nothing("registerNatives"),
+          nothing("clearInterruptEvent"),
+          leaf<current_thread>("currentThread"),
+          leaf<current_thread>("currentCarrierThread"),
+          native<start>("start0"),
+          native<yield>(vm.jdk_version == 17 ? "yield" : "yield0"),
+          vm.jdk_version == 17 ? native<sleep_milliseconds>("sleep(J)") : native<sleep_nanoseconds>("sleep0"),
+          native<sleep_nanoseconds>("sleepNanos0"),
+          leaf<give_permit>("interrupt0"),
+          native<holds_monitor>("holdsLock"),
+          native<get_state>(vm.jdk_version == 17 ? "getState" : "threadState"),
+          leaf<set_priority>("setPriority0"),
+          leaf<[](Object* /*self*/, Object* /*name*/) {}>("setNativeName"),
+          native<all_threads>("getThreads"),
+          native<dump_threads>("dumpThreads"),
+          native<get_stack_trace>("getStackTrace0"),
+          native<refuse<Object*>>("stop0"),
+          native<refuse<>>("suspend0"),
+          native<refuse<>>("resume0"),
+          leaf<next_thread_id_address>("getNextThreadIdOffset"),
+          leaf<[](Thread& thread) { return thread.scoped_value_cache.get(); }>("scopedValueCache"),
+          leaf<[](Thread& thread, Object* cache) { thread.scoped_value_cache = Ref(cache); }>("setScopedValueCache"),
+          native<find_scoped_value_bindings>("findScopedValueBindings"),
+          leaf<[](Object* /*bindings*/) {}>("ensureMaterializedForStackWalk"),
+      });
+  add_natives("jdk/internal/misc/Unsafe", {native<park>("park"), leaf<unpark>("unpark")});
+  // With no continuations, the library makes each virtual thread an ordinary one, and so a fiber.
+  add_natives("jdk/internal/vm/ContinuationSupport", {leaf<[] { return false; }>("isSupported0")});
+  add_natives("jdk/internal/vm/Continuation", {nothing("registerNatives"), nothing("pin"), nothing("unpin")});
+  add_natives("java/lang/VirtualThread", {nothing("registerNatives")});
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,32 @@
+#include "runtime/jdk/properties.hpp"
+
+#include <cstdlib>
+
+namespace heddle::runtime {
+
+Properties initial_properties(const Options& options) {
+  std::string library_path = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
+  if (const char* user_path = std::getenv("LD_LIBRARY_PATH")) library_path = user_path + (":" + library_path);
+  Properties properties{
+      {"java.home", options.jdk_home},
+      {"java.class.path", ""},
+      {"java.library.path", library_path},
+      {"sun.boot.library.path", options.jdk_home + "/lib"},
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", std::to_string(options.jdk_version)},
+      {"java.vm.name", "Heddle"},
+      {"java.vm.vendor", "The Heddle authors"},
+      {"java.vm.version", HEDDLE_VERSION},
+      {"java.vm.info", "interpreted mode"},
+      {"jdk.debug", "release"},
+      {"sun.nio.MaxDirectMemorySize", "-1"},
+  };
+  if (!options.boot_class_path_append.empty()) {
+    properties.emplace_back("jdk.boot.class.path.append", options.boot_class_path_append);
+  }
+  properties.insert(properties.end(), options.properties.begin(), options.properties.end());
+  return properties;
+}
+
+}  // namespace heddle::runtime
