@@ -81,7 +81,7 @@ endif
 # The two products are declared here so that they land at the top of the build folder. In both, mimalloc comes ahead
 # of libstdc++ and libc, whose operator new and malloc it replaces. libzip is named only so that one built from
 # its wrap is on the run-time search path: the linker drops it.
-if is_variable('runtime_dep')
+if get_option('runtime')
   exports = meson.current_source_dir() / 'src/exports.map'
   libjvm = shared_library('jvm', 'src/heddle_main.cpp',
     dependencies: [mimalloc_dep, cli_dep, runtime_dep.as_link_whole(), libzip_dep],
