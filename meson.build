@@ -84,7 +84,7 @@ endif
 if get_option('runtime')
   exports = meson.current_source_dir() / 'src/exports.map'
   libjvm = shared_library('jvm', 'src/heddle_main.cpp',
-    dependencies: [mimalloc_dep, cli_dep, runtime_dep.as_link_whole(), libzip_dep],
+    dependencies: [mimalloc_dep, cli_dep, runtime_dep, libzip_dep],
     link_args: '-Wl,--version-script=' + exports,
     link_depends: exports)
   executable('heddle', 'src/launcher.cpp',
