@@ -1,8 +1,6 @@
 #include "runtime/jdk/jni/binding.hpp"
 
-#include <dlfcn.h>
-
-#include <stdexcept>
+#include <array>
 #include <string>
 
 #include "runtime/classes/loader.hpp"
@@ -11,19 +9,12 @@
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/vm_state.hpp"
-#include "runtime/jdk/jni/env.hpp"
-#include "runtime/jdk/jni/references.hpp"
-#include "runtime/jdk/lifecycle.hpp"
-#include "runtime/jdk/natives.hpp"
+#include "runtime/jdk/jni/libraries.hpp"
 
-namespace heddle::runtime {
-namespace jni {
+namespace heddle::runtime::jni {
 namespace {
 
 constinit KnownMethod find_native{"java/lang/ClassLoader", "findNative"};
-
-/// The library never loads this one, since it is needed before anything can be loaded.
-void* libjava = nullptr;
 
 ffi_type* ffi_type_of(BasicType type) {
   switch (type) {
@@ -96,11 +87,12 @@ void* find_function(Thread& thread, const Method& method) {
   const std::array symbols{short_name, fmt::format("{}__{}", short_name, mangle(parameters))};
   if (method.holder->loader->is_boot()) {
     for (const std::string& symbol : symbols) {
-      if (void* function = dlsym(libjava, symbol.c_str())) return function;
+      if (void* function = find_in_libjava(symbol)) return function;
     }
   }
   for (const std::string& symbol : symbols) {
     if (void* function = find_in_loader(thread, method, symbol)) return function;
+    if (void* function = find_in_preloaded(symbol)) return function;
   }
   throw_new(thread, "java/lang/UnsatisfiedLinkError", "'{}'", method_name(method));
 }
@@ -120,20 +112,4 @@ Binding& binding_of(Thread& thread, Method& method) {
   return *static_cast<Binding*>(known);
 }
 
-void* open_jdk_library(std::string_view name) {
-  void* library = dlopen(fmt::format("{}/lib/lib{}.so", vm_options().jdk_home, name).c_str(), RTLD_LAZY);
-  if (library == nullptr) throw std::runtime_error(dlerror());
-  return library;
-}
-
-}  // namespace jni
-
-void add_jni_natives() {
-  jni::register_global_roots();
-  jni::libjava = jni::open_jdk_library("java");
-  if (auto* on_load = reinterpret_cast<decltype(&JNI_OnLoad)>(dlsym(jni::libjava, "JNI_OnLoad"))) {
-    on_load(jni::java_vm(), nullptr);
-  }
-}
-
-}  // namespace heddle::runtime
+}  // namespace heddle::runtime::jni

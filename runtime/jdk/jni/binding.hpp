@@ -25,7 +25,7 @@ void bind(Method& method, void* function);
 /// Searches the libraries on first use. Throws UnsatisfiedLinkError if none has the method.
 Binding& binding_of(Thread& thread, Method& method);
 
-/// The handle of one of the JDK's libraries, such as "zip". Throws std::runtime_error if it cannot be loaded.
-void* open_jdk_library(std::string_view name);
+/// `call_jni_method` for a function that may block for long. The thread keeps an OS thread of its own from then on.
+uint64_t call_method_bound(Thread& thread, Slot* arguments);
 
 }  // namespace heddle::runtime::jni

@@ -1,6 +1,6 @@
 // JNI's functions on classes, member ids, reflection objects and native methods.
 
-#include <cstring>
+#include <algorithm>
 
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/loader.hpp"
@@ -8,9 +8,10 @@
 #include "runtime/classes/names.hpp"
 #include "runtime/classes/resolution.hpp"
 #include "runtime/execution/known.hpp"
-#include "runtime/execution/objects.hpp"
 #include "runtime/jdk/jni/binding.hpp"
+#include "runtime/jdk/jni/java_vm.hpp"
 #include "runtime/jdk/jni/table.hpp"
+#include "runtime/jdk/reflection/members.hpp"
 
 namespace heddle::runtime::jni {
 namespace {
@@ -83,51 +84,20 @@ Field* field_id(Env& env, Class& type, const char* name, const char* descriptor)
   return field;
 }
 
-/// One of the classes Field, Method and Constructor, whose `slot` is the member's place in its class.
-struct ReflectedKind {
-  constexpr ReflectedKind(std::string_view name, std::string_view lister)
-      : type(name), holder(name, "clazz"), slot(name, "slot"), list("java/lang/Class", lister) {}
-
-  Object* reflect(Thread& thread, Class& owner, size_t index) {
-    auto* members = list.call<Array*>(thread, owner.mirror(), false);
-    for (int32_t i = 0; i < members->length; i++) {
-      if (static_cast<size_t>(slot.get(element_at(members, i))) == index) return element_at(members, i);
-    }
-    return nullptr;
-  }
-
-  Class& initialised_holder(Thread& thread, Handle member) {
-    Class& owner = mirrored_class(holder.get(require_non_null(thread, member)));
-    initialise(thread, owner);
-    return owner;
-  }
-
-  KnownClass type;
-  KnownField<Object*> holder;
-  KnownField<int32_t> slot;
-  KnownMethod list;
-};
-
-constinit ReflectedKind reflected_fields{"java/lang/reflect/Field", "getDeclaredFields0"};
-constinit ReflectedKind reflected_methods{"java/lang/reflect/Method", "getDeclaredMethods0"};
-constinit ReflectedKind reflected_constructors{"java/lang/reflect/Constructor", "getDeclaredConstructors0"};
-
-Method* from_reflected_method(Env& env, Handle member) {
-  ReflectedKind& kind = reflected_methods.type.is_instance(member.get()) ? reflected_methods : reflected_constructors;
-  return &kind.initialised_holder(env.thread, member).methods[kind.slot.get(member)];
-}
-
-Field* from_reflected_field(Env& env, Handle member) {
-  return &reflected_fields.initialised_holder(env.thread, member).fields[reflected_fields.slot.get(member)];
+/// A member's id is usable only once its class is initialised.
+template <auto Unreflect>
+Member* from_reflected(Env& env, Handle reflected) {
+  Member& member = Unreflect(require_non_null(env.thread, reflected).get());
+  initialise(env.thread, *member.holder);
+  return &member;
 }
 
 Object* to_reflected_method(Env& env, Handle /*type*/, Method& method, jboolean /*is_static*/) {
-  ReflectedKind& kind = method.is_constructor() ? reflected_constructors : reflected_methods;
-  return kind.reflect(env.thread, *method.holder, method.index());
+  return reflect_method(env.thread, method);
 }
 
 Object* to_reflected_field(Env& env, Handle /*type*/, Field& field, jboolean /*is_static*/) {
-  return reflected_fields.reflect(env.thread, *field.holder, &field - field.holder->fields.data());
+  return reflect_field(env.thread, field);
 }
 
 jint register_natives(Env& env, Class& type, const JNINativeMethod* entries, jint count) {
@@ -171,8 +141,8 @@ void add_class_functions(Table& table) {
   implement<method_id<true>>(table.GetStaticMethodID);
   implement<field_id<false>>(table.GetFieldID);
   implement<field_id<true>>(table.GetStaticFieldID);
-  implement<from_reflected_method>(table.FromReflectedMethod);
-  implement<from_reflected_field>(table.FromReflectedField);
+  implement<from_reflected<reflected_method>>(table.FromReflectedMethod);
+  implement<from_reflected<reflected_field>>(table.FromReflectedField);
   implement<to_reflected_method>(table.ToReflectedMethod);
   implement<to_reflected_field>(table.ToReflectedField);
   implement<register_natives, JNI_ERR>(table.RegisterNatives);

@@ -9,6 +9,7 @@
 #include "runtime/execution/thread.hpp"
 #include "runtime/execution/values.hpp"
 #include "runtime/jdk/jni/references.hpp"
+#include "threading/native.hpp"
 
 namespace heddle::runtime::jni {
 
@@ -63,6 +64,36 @@ class Env final : public ThreadAttachment, public JNIEnv {
   unsigned critical_sections = 0;
 };
 
+/// A call from the VM into native code. It holds that code's local references.
+class NativeFrame {
+ public:
+  explicit NativeFrame(Env& env) : env_(env), depth_(env.locals.depth()), outer_fixed_frames_(env.fixed_frames) {
+    env_.locals.push_frame();
+    env_.fixed_frames = depth_ + 1;
+  }
+  NativeFrame(const NativeFrame&) = delete;
+  ~NativeFrame() {
+    env_.locals.pop_to(depth_);
+    env_.fixed_frames = outer_fixed_frames_;
+  }
+
+  /// Runs `code` in native state, and throws the exception that it leaves pending.
+  template <typename Code>
+  void run(const Code& code) {
+    const threading::Pinned pinned(env_.thread);
+    env_.enter_native();
+    code();
+    env_.leave_native();
+    env_.critical_sections = 0;
+    if (env_.thread.pending_exception) throw JavaException{};
+  }
+
+ private:
+  Env& env_;
+  size_t depth_;
+  size_t outer_fixed_frames_;
+};
+
 /// A call from native code into the VM.
 class InVm {
  public:
@@ -94,12 +125,5 @@ bool run_in_vm(Env& env, Body&& body) noexcept {
   env.thread.pending_exception = earlier.ref();
   return true;
 }
-
-JavaVM* java_vm();
-
-/// Whether a library or an embedder may ask for this JNI version.
-bool is_supported_version(jint version);
-/// The latest JNI version of the JDK in use.
-jint latest_version();
 
 }  // namespace heddle::runtime::jni

@@ -11,8 +11,9 @@
 
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/loading.hpp"
-#include "runtime/jdk/jni/binding.hpp"
 #include "runtime/jdk/jni/env.hpp"
+#include "runtime/jdk/jni/java_vm.hpp"
+#include "runtime/jdk/jni/libraries.hpp"
 #include "threading/clock.hpp"
 
 using heddle::runtime::jni::Env;

@@ -2,6 +2,8 @@
 
 #include <alloca.h>
 
+#include <system_error>
+
 #include "runtime/execution/calls.hpp"
 #include "runtime/jdk/jni/binding.hpp"
 #include "runtime/jdk/jni/env.hpp"
@@ -10,25 +12,6 @@
 namespace heddle::runtime {
 namespace jni {
 namespace {
-
-/// Holds the local references of one native method.
-class NativeFrame {
- public:
-  explicit NativeFrame(Env& env) : env_(env), depth_(env.locals.depth()), outer_fixed_frames_(env.fixed_frames) {
-    env_.locals.push_frame();
-    env_.fixed_frames = depth_ + 1;
-  }
-  NativeFrame(const NativeFrame&) = delete;
-  ~NativeFrame() {
-    env_.locals.pop_to(depth_);
-    env_.fixed_frames = outer_fixed_frames_;
-  }
-
- private:
-  Env& env_;
-  size_t depth_;
-  size_t outer_fixed_frames_;
-};
 
 uint64_t result_bits(const Env& env, BasicType type, jvalue result) {
   switch (type) {
@@ -42,8 +25,9 @@ uint64_t result_bits(const Env& env, BasicType type, jvalue result) {
 }
 
 uint64_t call_function(Thread& thread, const Method& method, Binding& binding, const Slot* arguments) {
+  if (thread.native_stack_low()) throw_stack_overflow(thread);
   Env& env = Env::of(thread);
-  const NativeFrame frame(env);
+  NativeFrame frame(env);
   const unsigned count = binding.signature.nargs;
   auto* values = static_cast<jvalue*>(alloca(count * sizeof(jvalue)));
   auto* addresses = static_cast<void**>(alloca(count * sizeof(void*)));
@@ -63,28 +47,31 @@ uint64_t call_function(Thread& thread, const Method& method, Binding& binding, c
   }
 
   jvalue result{};
-  {
-    const threading::Pinned pinned(thread);
-    env.enter_native();
-    ffi_call(&binding.signature, FFI_FN(binding.function), &result, addresses);
-    env.leave_native();
-  }
-  env.critical_sections = 0;
-  if (thread.pending_exception) throw JavaException{};
+  frame.run([&] { ffi_call(&binding.signature, FFI_FN(binding.function), &result, addresses); });
   return result_bits(env, method.result, result);
 }
 
 }  // namespace
+
+uint64_t call_method_bound(Thread& thread, Slot* arguments) {
+  Method& method = thread.frame->method();
+  Binding& binding = binding_of(thread, method);
+  uint64_t result = 0;
+  try {
+    threading::call_bound(thread, [&] { result = call_function(thread, method, binding, arguments); });
+    return result;
+  } catch (const std::system_error&) {  // Reported below, since a fiber must not switch inside a catch block.
+  }
+  throw_out_of_memory(thread, "unable to create native thread");
+}
+
 }  // namespace jni
 
 uint64_t call_jni_method(Thread& thread, Slot* arguments) {
   Method& method = thread.frame->method();
   jni::Binding& binding = jni::binding_of(thread, method);
-  if (thread.native_stack_low()) throw_stack_overflow(thread);
-  if (!binding.is_foreign) return jni::call_function(thread, method, binding, arguments);
-  uint64_t result = 0;
-  threading::call_bound(thread, [&] { result = jni::call_function(thread, method, binding, arguments); });
-  return result;
+  return binding.is_foreign ? jni::call_method_bound(thread, arguments)
+                            : jni::call_function(thread, method, binding, arguments);
 }
 
 }  // namespace heddle::runtime
