@@ -1,8 +1,12 @@
 #include "runtime/classes/sources/jar.hpp"
 
+#include <endian.h>
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "runtime/classes/sources/libzip.hpp"
+#include "runtime/classes/sources/mapped_file.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -10,24 +14,45 @@ namespace {
 /// Java also honours `META-INF/versions/8`, though only from release 9.
 constexpr int kOldestVersionFolder = 8;
 
-std::string describe_error(int code) {
+/// How many bytes come before the archive, such as a script that makes a jar executable. Java allows for them, and
+/// libzip does not. They show as a gap between where the central directory is and where the end record says it is.
+uint64_t prefix_length(const std::string& path) {
+  constexpr std::string_view kEndSignature = "PK\5\6";
+  constexpr size_t kEndRecordSize = 22;
+  constexpr size_t kDirectorySizeField = 12;
+  const MappedFile file(path);
+  const std::string_view bytes(reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size());
+  if (bytes.starts_with("PK") || bytes.size() < kEndRecordSize) return 0;
+  const size_t end = bytes.rfind(kEndSignature, bytes.size() - kEndRecordSize);
+  if (end == std::string_view::npos) return 0;
+
+  struct {
+    uint32_t size;
+    uint32_t offset;
+  } directory{};
+  std::memcpy(&directory, &bytes[end + kDirectorySizeField], sizeof directory);
+  const uint64_t recorded_end = uint64_t{le32toh(directory.offset)} + le32toh(directory.size);
+  return recorded_end < end ? end - recorded_end : 0;
+}
+
+zip_t* open_archive(const std::string& path) {
+  constexpr zip_int64_t kToEndOfFile = -1;
   const Libzip& zip = Libzip::get();
   zip_error_t error;
-  zip.error_init_with_code(&error, code);
-  std::string text = zip.error_strerror(&error);
-  zip.error_fini(&error);
-  return text;
+  zip.error_init(&error);
+  const std::unique_ptr<zip_error_t, decltype(zip.error_fini)> cleanup(&error, zip.error_fini);
+  if (zip_source_t* source = zip.source_file_create(path.c_str(), prefix_length(path), kToEndOfFile, &error)) {
+    if (zip_t* archive = zip.open_from_source(source, ZIP_RDONLY, &error)) return archive;
+    zip.source_free(source);
+  }
+  throw SourceError(fmt::format("cannot read {}: {}", path, zip.error_strerror(&error)));
 }
 
 }  // namespace
 
 void Jar::Close::operator()(zip* archive) const { Libzip::get().discard(archive); }
 
-Jar::Jar(std::string path, int release) : path_(std::move(path)) {
-  int error = 0;
-  archive_.reset(Libzip::get().open(path_.c_str(), ZIP_RDONLY, &error));
-  if (!archive_) throw SourceError(fmt::format("cannot read {}: {}", path_, describe_error(error)));
-
+Jar::Jar(std::string path, int release) : path_(std::move(path)), archive_(open_archive(path_)) {
   if (const auto text = read("META-INF/MANIFEST.MF", ZIP_FL_NOCASE)) {
     try {
       manifest_ = Manifest({reinterpret_cast<const char*>(text->data()), text->size()});

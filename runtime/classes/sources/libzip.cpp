@@ -23,7 +23,9 @@ Libzip load() {
     if (function == nullptr) throw SourceError(fmt::format("the installed libzip has no {}", name));
   };
   Libzip zip{};
-  bind(zip.open, "zip_open");
+  bind(zip.source_file_create, "zip_source_file_create");
+  bind(zip.source_free, "zip_source_free");
+  bind(zip.open_from_source, "zip_open_from_source");
   bind(zip.discard, "zip_discard");
   bind(zip.strerror, "zip_strerror");
   bind(zip.get_num_entries, "zip_get_num_entries");
@@ -33,7 +35,7 @@ Libzip load() {
   bind(zip.fread, "zip_fread");
   bind(zip.fclose, "zip_fclose");
   bind(zip.file_strerror, "zip_file_strerror");
-  bind(zip.error_init_with_code, "zip_error_init_with_code");
+  bind(zip.error_init, "zip_error_init");
   bind(zip.error_strerror, "zip_error_strerror");
   bind(zip.error_fini, "zip_error_fini");
   return zip;

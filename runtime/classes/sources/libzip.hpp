@@ -9,7 +9,9 @@ struct Libzip {
   /// Throws `SourceError` if the library is not installed.
   static const Libzip& get();
 
-  decltype(&zip_open) open;
+  decltype(&zip_source_file_create) source_file_create;
+  decltype(&zip_source_free) source_free;
+  decltype(&zip_open_from_source) open_from_source;
   decltype(&zip_discard) discard;
   decltype(&zip_strerror) strerror;
   decltype(&zip_get_num_entries) get_num_entries;
@@ -19,7 +21,7 @@ struct Libzip {
   decltype(&zip_fread) fread;
   decltype(&zip_fclose) fclose;
   decltype(&zip_file_strerror) file_strerror;
-  decltype(&zip_error_init_with_code) error_init_with_code;
+  decltype(&zip_error_init) error_init;
   decltype(&zip_error_strerror) error_strerror;
   decltype(&zip_error_fini) error_fini;
 };

@@ -14,7 +14,8 @@
 namespace heddle::runtime {
 
 MappedFile::MappedFile(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // Opening a FIFO would otherwise wait for a writer.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status {};
   void* start = MAP_FAILED;
   if (descriptor >= 0 && fstat(descriptor, &status) == 0) {
