@@ -160,7 +160,7 @@ uint16_t class_modifiers(Class& type) {
   uint16_t flags = type.access;
   if (type.file != nullptr) {
     for (const InnerClass& inner : inner_classes(*type.file)) {
-      if (type.pool().class_name(inner.inner_class) == type.file->name && !type.is_hidden) flags = inner.access;
+      if (type.pool().class_name(inner.inner_class) == type.file->name) flags = inner.access;
     }
   }
   return flags & ~kAccSuper;

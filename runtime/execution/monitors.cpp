@@ -77,7 +77,9 @@ void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
   // The record comes first, as the root for the wait.
   const bool recursive = monitor->owner() == &thread;
   thread.locks.push_back({Ref(object), frame, recursive});
-  if (!recursive) monitor->enter(thread);
+  if (recursive || monitor->try_enter(thread)) return;
+  thread.blocked_count++;
+  monitor->enter(thread);
 }
 
 bool exit_monitor(Thread& thread, Object* object, uint32_t frame) {
@@ -126,6 +128,7 @@ threading::WaitResult wait_on(Thread& thread, Handle object, threading::Deadline
   if (thread.interrupted()) return threading::WaitResult::Interrupted;
   ObjectMonitor* monitor = nullptr;
   while (monitor == nullptr) monitor = try_monitor_of(object.get());
+  thread.waited_count++;
   return monitor->wait(thread, deadline, true);
 }
 

@@ -81,6 +81,7 @@ class HeapHost final : public gc::Host {
   }
 
   void collected(threading::Fiber& self, bool references_pending) override {
+    for (RootSource* source : sources) source->collected(static_cast<Thread&>(self));
     Thread* handler = reference_handler;
     if (references_pending && handler != nullptr) threading::unpark(self, *handler);
   }

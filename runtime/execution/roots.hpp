@@ -6,11 +6,13 @@ namespace heddle::runtime {
 
 class Thread;
 
-/// Roots that a higher folder keeps, such as JNI's global references. Both methods run with the world stopped.
+/// Roots that a higher folder keeps, such as JNI's global references. The first two methods run with the world stopped.
 class RootSource {
  public:
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;
   virtual void sweep_weak_roots(const gc::Liveness& liveness) = 0;
+  /// On the thread that collected, once the world runs again. It must not collect.
+  virtual void collected(Thread& /*thread*/) {}
 
  protected:
   ~RootSource() = default;

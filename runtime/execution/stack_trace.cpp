@@ -56,15 +56,6 @@ Array* places_of(Object* backtrace) {
   return array->shape().kind == gc::ShapeKind::ReferenceArray ? static_cast<Array*>(element_at(array, 0)) : array;
 }
 
-Array* new_stack_trace(Thread& thread, std::span<const Location> stack) {
-  Class& type = element_class.get(thread);
-  return make_array(thread, type, stack.size(), [&](size_t i) {
-    const Local element(thread, allocate_instance(thread, type));
-    fill_stack_trace_element(thread, element, stack[i]);
-    return element.get();
-  });
-}
-
 }  // namespace
 
 int32_t Location::line() const {
@@ -137,6 +128,15 @@ void fill_stack_trace_element(Thread& thread, Handle element, const Location& lo
   set_text(element_method, method.name);
   set_text(element_file, source_file(*holder.file).value_or(""));
   element_line.set(element, location.line());
+}
+
+Array* new_stack_trace(Thread& thread, std::span<const Location> stack) {
+  Class& type = element_class.get(thread);
+  return make_array(thread, type, stack.size(), [&](size_t i) {
+    const Local element(thread, allocate_instance(thread, type));
+    fill_stack_trace_element(thread, element, stack[i]);
+    return element.get();
+  });
 }
 
 Array* dump_stack_traces(Thread& thread, Handle thread_objects, size_t limit) {

@@ -44,6 +44,9 @@ bool top_frame_was_hidden(Object* backtrace);
 /// Fills a java.lang.StackTraceElement.
 void fill_stack_trace_element(Thread& thread, Handle element, const Location& location);
 
+/// Makes a StackTraceElement[].
+Array* new_stack_trace(Thread& thread, std::span<const Location> stack);
+
 /// The stacks of several java.lang.Threads at one safepoint, as a StackTraceElement[][] with null for those that are
 /// not alive.
 Array* dump_stack_traces(Thread& thread, Handle thread_objects, size_t limit);

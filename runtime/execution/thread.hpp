@@ -54,6 +54,9 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   std::vector<Unit*> inspected_units;
   /// LockSupport's permit.
   std::atomic<bool> park_permit = false;
+  /// How often it has had to wait for a monitor, and has waited, slept or parked.
+  uint32_t blocked_count = 0;
+  uint32_t waited_count = 0;
   /// Whether the VM waits for it before it exits.
   bool is_daemon = true;
   /// The links of the list of live threads.

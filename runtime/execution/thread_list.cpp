@@ -1,5 +1,6 @@
 #include "runtime/execution/thread_list.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "runtime/execution/known.hpp"
@@ -41,6 +42,7 @@ struct ThreadList {
   size_t non_daemons = 0;
   /// Waits for `non_daemons` to fall.
   Thread* last_waiter = nullptr;
+  ThreadCounts counts;
 
   void add(Thread& thread) {
     const std::lock_guard guard(lock);
@@ -60,6 +62,19 @@ struct ThreadList {
 };
 
 constinit ThreadList threads;
+
+void count_start(const Thread& thread) {
+  if (!is_platform_thread(thread)) return;
+  const std::lock_guard guard(threads.lock);
+  threads.counts.started++;
+  threads.counts.peak = std::max(threads.counts.peak, ++threads.counts.live);
+}
+
+void count_end(const Thread& thread) {
+  if (!is_platform_thread(thread)) return;
+  const std::lock_guard guard(threads.lock);
+  threads.counts.live--;
+}
 
 }  // namespace
 
@@ -96,12 +111,13 @@ void for_each_thread(const std::function<void(Thread&)>& visit) {
 Thread* thread_of(Object* thread_object) { return reinterpret_cast<Thread*>(thread_eetop.get(thread_object)); }
 
 void bind_thread_object(Thread& thread, Object* thread_object) {
-  thread.object = Ref(thread_object);
+  if (!std::exchange(thread.object, Ref(thread_object))) count_start(thread);
   thread_eetop.set(thread_object, reinterpret_cast<int64_t>(&thread));
   if (Object* fields = thread_fields(thread_object)) status_field().set(fields, kAlive | kRunnable);
 }
 
 void unbind_unstarted_thread_object(Object* thread_object) {
+  count_end(*thread_of(thread_object));
   thread_eetop.set(thread_object, 0);
   status_field().set(thread_fields(thread_object), 0);
 }
@@ -109,10 +125,25 @@ void unbind_unstarted_thread_object(Object* thread_object) {
 void unbind_thread_object(Thread& thread) {
   const Local object(thread, thread.object.get());
   const Synchronized joiners(thread, object);
+  count_end(thread);
   status_field().set(thread_fields(object.get()), kTerminated);
   thread_eetop.set(object, 0);
   notify(thread, object.get(), true);
   thread.object = Ref();
+}
+
+bool is_platform_thread(const Thread& thread) {
+  return thread.object && class_of(thread.object.get()).name != "java/lang/ThreadBuilders$BoundVirtualThread";
+}
+
+ThreadCounts thread_counts() {
+  const std::lock_guard guard(threads.lock);
+  return threads.counts;
+}
+
+void reset_peak_thread_count() {
+  const std::lock_guard guard(threads.lock);
+  threads.counts.peak = threads.counts.live;
 }
 
 Object* thread_fields(Object* thread_object) {

@@ -36,6 +36,18 @@ void unbind_unstarted_thread_object(Object* thread_object);
 /// Marks the caller's java.lang.Thread as terminated and wakes those that join it.
 void unbind_thread_object(Thread& thread);
 
+/// Whether it has a java.lang.Thread that is not a virtual one.
+bool is_platform_thread(const Thread& thread);
+
+/// Of platform threads.
+struct ThreadCounts {
+  size_t started = 0;
+  size_t live = 0;
+  size_t peak = 0;
+};
+ThreadCounts thread_counts();
+void reset_peak_thread_count();
+
 /// The object that holds a java.lang.Thread's group, priority, daemon flag and status: the thread itself on JDK 17.
 Object* thread_fields(Object* thread_object);
 

@@ -19,14 +19,17 @@ Object* park_blocker_of(const Thread& thread) {
   return parked ? thread_park_blocker.get(thread.object.get()) : nullptr;
 }
 
+Object* synchronizer_owner(Object* object) {
+  return ownable_class.is_instance(object) ? ownable_owner.get(object) : nullptr;
+}
+
 Thread* blocker_of(const Thread& thread) {
   if (thread.awaited_class != nullptr) return static_cast<Thread*>(thread.awaited_class->initialiser.load());
   if (const threading::WaitRecord wait = thread.wait(); wait.reason == threading::WaitReason::Monitor) {
     auto* owner = static_cast<Thread*>(wait.monitor->owner());
     return owner != &thread ? owner : nullptr;
   }
-  Object* blocker = park_blocker_of(thread);
-  Object* owner = ownable_class.is_instance(blocker) ? ownable_owner.get(blocker) : nullptr;
+  Object* owner = synchronizer_owner(park_blocker_of(thread));
   return owner != nullptr ? thread_of(owner) : nullptr;
 }
 

@@ -19,4 +19,5 @@ runtime_sources += files(
 )
 
 subdir('jni')
+subdir('management')
 subdir('reflection')

@@ -34,6 +34,7 @@ void add_all_natives() {
   add_method_handle_natives();
   add_intrinsic_natives();
   add_reflection_natives();
+  add_management_natives();
   add_jni_natives();
 }
 

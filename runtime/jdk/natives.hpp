@@ -131,6 +131,8 @@ void add_method_handle_natives();
 void add_intrinsic_natives();
 /// reflection/natives.cpp: classes, members, arrays, loaders, modules and stack walks.
 void add_reflection_natives();
+/// management/natives.cpp: the beans of java.lang.management.
+void add_management_natives();
 /// jni/natives.cpp
 void add_jni_natives();
 

@@ -1,6 +1,8 @@
 // The JDK's libraries import these symbols, so they must exist for those to load. Nearly all stand for native methods
 // that the VM binds by their Java names, and so are never called.
 
+#include <array>
+
 #include "runtime/jdk/jni/env.hpp"
 
 namespace heddle::runtime::jni {
@@ -14,6 +16,22 @@ void* refuse(const char* symbol) {
 }
 
 }  // namespace
+
+/// The management libraries ask this table for its version when they load. The VM binds the natives that it supports by
+/// their Java names, so a call of any other entry is refused.
+extern "C" [[gnu::visibility("default")]] const void* JVM_GetManagement(jint version) {
+  using Entry = intptr_t (*)();
+  constexpr size_t kEntries = 64;
+  constexpr size_t kGetVersion = 2;
+  static const jint requested_version = version;
+  static const auto table = [] {
+    std::array<Entry, kEntries> entries{};
+    entries.fill([] { return reinterpret_cast<intptr_t>(refuse("this management function")); });
+    entries[kGetVersion] = [] { return intptr_t{requested_version}; };
+    return entries;
+  }();
+  return table.data();
+}
 
 #define REFUSE(name) \
   extern "C" [[gnu::visibility("default")]] void* JVM_##name() { return refuse("JVM_" #name); }
@@ -41,7 +59,7 @@ REFUSE(GetClassDeclaredFields) REFUSE(GetClassDeclaredMethods) REFUSE(GetClassFi
 REFUSE(GetClassInterfaces) REFUSE(GetClassMethodsCount) REFUSE(GetClassModifiers) REFUSE(GetClassNameUTF)
 REFUSE(GetClassSignature) REFUSE(GetClassSigners) REFUSE(GetClassTypeAnnotations) REFUSE(GetDeclaredClasses)
 REFUSE(GetDeclaringClass) REFUSE(GetEnclosingMethodInfo) REFUSE(GetExtendedNPEMessage) REFUSE(GetFieldIxModifiers)
-REFUSE(GetFieldTypeAnnotations) REFUSE(GetInheritedAccessControlContext) REFUSE(GetManagement)
+REFUSE(GetFieldTypeAnnotations) REFUSE(GetInheritedAccessControlContext)
 REFUSE(GetMethodIxArgsSize) REFUSE(GetMethodIxByteCode) REFUSE(GetMethodIxByteCodeLength)
 REFUSE(GetMethodIxExceptionIndexes) REFUSE(GetMethodIxExceptionTableEntry) REFUSE(GetMethodIxExceptionTableLength)
 REFUSE(GetMethodIxExceptionsCount) REFUSE(GetMethodIxLocalsCount) REFUSE(GetMethodIxMaxStack)

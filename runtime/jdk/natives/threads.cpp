@@ -38,7 +38,6 @@ constinit ThreadField<int32_t> thread_priority{"priority"};
 constinit ThreadField<int64_t> thread_stack_size{"stackSize"};
 constinit KnownField<bool> thread_interrupted{kThread, "interrupted"};
 constinit KnownClass thread_class{kThread};
-constinit KnownClass virtual_thread_class{"java/lang/BaseVirtualThread"};
 constinit KnownMethod thread_run{kThread, "run"};
 constinit KnownMethod to_thread_state{"jdk/internal/misc/VM", "toThreadState"};
 
@@ -68,6 +67,7 @@ void start(Thread& thread, Handle self) {
 void sleep_until(Thread& thread, int64_t duration, Deadline deadline) {
   check_timeout(thread, duration);
   if (duration == 0 && !thread.interrupted()) return threading::yield(thread);
+  thread.waited_count++;
   if (threading::wait_until(thread, WaitReason::Sleep, deadline, [&] { return thread.interrupted(); })) {
     throw_interrupted(thread, "sleep interrupted");
   }
@@ -88,6 +88,7 @@ void park(Thread& thread, Object* /*unsafe*/, bool is_absolute, int64_t time) {
   } else if (time != 0) {
     deadline = Deadline::after(std::max<int64_t>(time, 0));
   }
+  thread.waited_count++;
   threading::wait_until(thread, WaitReason::Park, deadline, [&] {
     return (thread.park_permit.load() && thread.park_permit.exchange(false)) || thread.interrupted();
   });
@@ -124,8 +125,7 @@ Array* all_threads(Thread& thread) {
     result = new_array_of(thread, thread_class.get(thread), static_cast<int32_t>(objects.size()));
     objects.clear();
     for_each_thread([&](const Thread& other) {
-      Object* object = other.object.get();
-      if (object != nullptr && !virtual_thread_class.is_instance(object)) objects.push_back(object);
+      if (is_platform_thread(other)) objects.push_back(other.object.get());
     });
   } while (objects.size() > static_cast<size_t>(result->length));
   for (size_t i = 0; i < objects.size(); i++) gc::write_ref(result, result->data<Ref>() + i, Ref(objects[i]));

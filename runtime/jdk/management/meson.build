@@ -1,0 +1,8 @@
+runtime_sources += files(
+  'collection_log.cpp',
+  'memory_beans.cpp',
+  'natives.cpp',
+  'runtime_beans.cpp',
+  'synchronizers.cpp',
+  'thread_bean.cpp',
+)
