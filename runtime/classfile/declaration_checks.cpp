@@ -62,6 +62,8 @@ void check_supertypes(const ClassFile& file) {
   if (file.is_interface() && file.super_name != kObjectName) {
     reject(file, "Interfaces must have java.lang.Object as superclass");
   }
+  if (file.name == kObjectName && !file.interfaces.empty())
+    reject(file, "java.lang.Object cannot implement an interface");
   std::vector<std::string_view> names;
   for (const uint16_t index : file.interfaces) {
     names.push_back(file.pool.class_name(index));

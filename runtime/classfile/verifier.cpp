@@ -18,12 +18,13 @@ class MethodVerifier {
 
   void verify(Strategy strategy) {
     StaticConstraints constraints(file_, code_);
-    run([&] { constraints.check(); }, [&] { return constraints.bci(); });
+    run([&] { constraints.check_boundaries(); }, [&] { return constraints.bci(); });
+    if (strategy == Strategy::TypeChecking) constraints.check_local_variable_table();
+    run([&] { constraints.check_operands(); }, [&] { return constraints.bci(); });
     for (const ExceptionHandler& handler : code_.handlers) {
       run([&] { check_catch_type(handler); }, [&] { return handler.handler_bci; });
     }
     if (strategy == Strategy::TypeChecking) {
-      constraints.check_local_variable_table();
       TypeChecker checker(file_, method_, types_, rules_, constraints);
       run([&] { checker.check(); }, [&] { return checker.bci(); });
     } else {

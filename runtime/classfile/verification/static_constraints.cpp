@@ -9,7 +9,7 @@
 
 namespace heddle::classfile {
 
-void StaticConstraints::check() {
+void StaticConstraints::check_boundaries() {
   const Bytes bytecode = code_.bytecode;
   starts_.assign(bytecode.size(), false);
   for (bci_ = 0; bci_ < bytecode.size();) {
@@ -17,9 +17,6 @@ void StaticConstraints::check() {
     if (length == 0) violate("Bad instruction");
     starts_[bci_] = true;
     bci_ += length;
-  }
-  for (bci_ = 0; bci_ < bytecode.size(); bci_ += instruction_length(bytecode, bci_)) {
-    if (kOpcodeTable[bytecode[bci_]].operands != Operands::None) check_instruction(decode(bytecode, bci_));
   }
   for (const ExceptionHandler& handler : code_.handlers) {
     if (!starts_instruction(handler.start_bci) || !is_boundary(handler.end_bci))
@@ -36,6 +33,13 @@ void StaticConstraints::check_local_variable_table() const {
     if (!is_boundary(variable.start_bci + variable.length)) {
       reject(file_, fmt::format("Illegal local variable table length {}", variable.length));
     }
+  }
+}
+
+void StaticConstraints::check_operands() {
+  const Bytes bytecode = code_.bytecode;
+  for (bci_ = 0; bci_ < bytecode.size(); bci_ += instruction_length(bytecode, bci_)) {
+    if (kOpcodeTable[bytecode[bci_]].operands != Operands::None) check_instruction(decode(bytecode, bci_));
   }
 }
 

@@ -13,14 +13,16 @@ class StaticConstraints {
  public:
   StaticConstraints(const ClassFile& file, const Code& code) : file_(file), code_(code) {}
 
-  /// Throws `Violation`, or `FormatError` for a handler that splits an instruction.
-  void check();
-  /// After `check`. Throws `FormatError`.
+  /// Finds the instructions, which the other methods need. Throws `Violation`, or `FormatError` for a handler that
+  /// splits an instruction.
+  void check_boundaries();
+  /// Throws `FormatError`.
   void check_local_variable_table() const;
+  /// Throws `Violation`.
+  void check_operands();
 
-  /// The instruction being checked, which is at fault if `check` has thrown.
+  /// The instruction being checked, which is at fault if a `Violation` was thrown.
   uint32_t bci() const { return bci_; }
-  /// After `check`.
   bool starts_instruction(uint32_t bci) const { return bci < starts_.size() && starts_[bci]; }
 
  private:

@@ -18,6 +18,14 @@ const runtime::ModuleImage& jdk_image() {
   return image;
 }
 
+void JdkHierarchy::set_current(const ClassFile& file) {
+  // A mutated class may take the name of one of its own ancestors.
+  for (std::string_view above = file.super_name; !above.empty(); above = find(above).super_name) {
+    if (above == file.name) throw NotFound("a class cannot be its own superclass");
+  }
+  current_ = &file;
+}
+
 void JdkHierarchy::verify(const ClassFile& file) {
   set_current(file);
   requests_.clear();
@@ -41,11 +49,6 @@ ClassHierarchy::Class JdkHierarchy::load(std::string_view name) {
 ClassHierarchy::Class JdkHierarchy::superclass(Class type) {
   const std::string_view super_name = file_of(type).super_name;
   if (super_name.empty()) return nullptr;
-  // A mutated class may take the name of one of its own ancestors, which must not make a cycle.
-  for (const ClassFile* above = current_; super_name == current_->name && !above->super_name.empty();) {
-    above = &find(above->super_name);
-    if (above->name == super_name) return &find(super_name);
-  }
   return super_name == current_->name ? current_ : &find(super_name);
 }
 

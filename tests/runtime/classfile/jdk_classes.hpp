@@ -21,7 +21,7 @@ class JdkHierarchy : public ClassHierarchy {
   };
 
   void verify(const ClassFile& file);
-  void set_current(const ClassFile& file) { current_ = &file; }
+  void set_current(const ClassFile& file);
   /// The names that `load` has been given.
   const std::vector<std::string>& requests() const { return requests_; }
 
