@@ -8,7 +8,15 @@
 namespace heddle::gc {
 
 /// What must follow a store of a reference into an object.
-enum class BarrierKind : uint8_t { None };
+enum class BarrierKind : uint8_t {
+  None,
+  /// `if (cards[slot >> card_shift] != dirty_card) cards[slot >> card_shift] = dirty_card`, with no poll before it.
+  /// It may be left out for an object that came from a buffer, or is smaller than `kAlwaysYoungSize`, if there has
+  /// been no poll since it was made.
+  CardMark,
+};
+
+inline constexpr size_t kAlwaysYoungSize = 1024;
 
 /// How compiled code may allocate without a call.
 enum class AllocationPath : uint8_t {
@@ -19,6 +27,11 @@ enum class AllocationPath : uint8_t {
 struct CollectorTraits {
   BarrierKind barrier;
   AllocationPath allocation;
+  /// For `CardMark`: indexed by a slot's whole address, shifted. It is constant for the life of the heap, and lies
+  /// below 2 GiB, where it fits a displacement, unless there was no room there.
+  uint8_t* cards = nullptr;
+  uint8_t card_shift = 0;
+  uint8_t dirty_card = 0;
 };
 
 /// Reports that `count` slots of `holder`, from `slot` on, were written other than by `write_ref`: by a
