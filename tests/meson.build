@@ -4,4 +4,5 @@ if get_option('runtime')
   subdir('runtime/classfile')
   subdir('runtime/classes')
   subdir('src')
+  subdir('jni')
 endif

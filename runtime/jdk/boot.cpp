@@ -15,6 +15,7 @@
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/thread_list.hpp"
 #include "runtime/execution/vm_state.hpp"
+#include "runtime/jdk/jni/libraries.hpp"
 #include "runtime/jdk/lifecycle.hpp"
 
 namespace heddle::runtime {
@@ -78,6 +79,7 @@ bool start_library(Thread& thread) {
   }
   if (KnownMethod(kSystem, "initPhase2").call<int32_t>(thread, false, false) != 0) return false;
   KnownMethod(kSystem, "initPhase3").call(thread);
+  jni::initialise_preloaded_libraries(thread);
   return true;
 }
 

@@ -14,6 +14,7 @@
 #include "runtime/execution/thread_list.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/crash.hpp"
+#include "runtime/jdk/jni/java_vm.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/signals.hpp"
 #include "threading/scheduler.hpp"
@@ -30,7 +31,9 @@ struct Session final : threading::SchedulerHooks {
   std::function<void(const Statistics&)> at_exit;
   std::once_flag exit_reported;
 
-  void all_blocked() override { request_blocked_dump(); }
+  void all_blocked() override {
+    if (!jni::expects_host_calls()) request_blocked_dump();
+  }
 };
 
 constinit Session* session = nullptr;

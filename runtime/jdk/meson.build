@@ -18,6 +18,7 @@ runtime_sources += files(
   'natives/unsafe.cpp',
 )
 
+subdir('io')
 subdir('jni')
 subdir('management')
 subdir('reflection')

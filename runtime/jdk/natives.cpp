@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "runtime/classes/host.hpp"
+#include "runtime/jdk/io/natives.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -36,6 +37,7 @@ void add_all_natives() {
   add_reflection_natives();
   add_management_natives();
   add_jni_natives();
+  io::add_io_natives();
 }
 
 void bind_vm_natives(Class& type) {
