@@ -18,9 +18,14 @@ class MethodVerifier {
 
   void verify(Strategy strategy) {
     StaticConstraints constraints(file_, code_);
-    run([&] { constraints.check_boundaries(); }, [&] { return constraints.bci(); });
-    if (strategy == Strategy::TypeChecking) constraints.check_local_variable_table();
+    run([&] { constraints.find_instructions(); }, [&] { return constraints.bci(); });
+    // One stray opcode often breaks a table too. The order decides the kind of error, so it is HotSpot's.
+    if (strategy == Strategy::TypeChecking) {
+      constraints.check_exception_table();
+      constraints.check_local_variable_table();
+    }
     run([&] { constraints.check_operands(); }, [&] { return constraints.bci(); });
+    if (strategy == Strategy::TypeInference) constraints.check_exception_table();
     for (const ExceptionHandler& handler : code_.handlers) {
       run([&] { check_catch_type(handler); }, [&] { return handler.handler_bci; });
     }

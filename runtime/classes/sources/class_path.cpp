@@ -132,9 +132,10 @@ void ClassPath::open(const std::string& path) {
   } catch (const SourceError&) {
     return;
   }
-  const std::vector<std::string> urls = opened_.back().jar->manifest().class_path();
-  for (auto url = urls.rbegin(); url != urls.rend(); ++url) {
-    if (const std::optional<fs::path> next = resolve_url(canonical, *url)) unopened_.push_front(*next);
+  auto position = unopened_.begin();
+  for (const std::string& url : opened_.back().jar->manifest().class_path()) {
+    if (const std::optional<fs::path> next = resolve_url(canonical, url))
+      position = unopened_.insert(position, *next) + 1;
   }
 }
 

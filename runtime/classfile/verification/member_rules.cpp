@@ -33,7 +33,7 @@ void TypingRules::invoke(const Instruction& instruction, Frame& frame) {
   arguments_.clear();
   for (const std::string_view parameter : parameters(method.descriptor))
     arguments_.push_back(types_.of_descriptor(parameter));
-  for (auto argument = arguments_.rbegin(); argument != arguments_.rend(); ++argument) pop(frame, *argument);
+  for (size_t i = arguments_.size(); i > 0; --i) pop(frame, arguments_[i - 1]);
 
   if (method.name == kConstructorName) {
     construct(method, frame);

@@ -9,7 +9,7 @@
 
 namespace heddle::classfile {
 
-void StaticConstraints::check_boundaries() {
+void StaticConstraints::find_instructions() {
   const Bytes bytecode = code_.bytecode;
   starts_.assign(bytecode.size(), false);
   for (bci_ = 0; bci_ < bytecode.size();) {
@@ -18,6 +18,9 @@ void StaticConstraints::check_boundaries() {
     starts_[bci_] = true;
     bci_ += length;
   }
+}
+
+void StaticConstraints::check_exception_table() const {
   for (const ExceptionHandler& handler : code_.handlers) {
     if (!starts_instruction(handler.start_bci) || !is_boundary(handler.end_bci))
       reject(file_, "Illegal exception table range");

@@ -13,10 +13,10 @@ class StaticConstraints {
  public:
   StaticConstraints(const ClassFile& file, const Code& code) : file_(file), code_(code) {}
 
-  /// Finds the instructions, which the other methods need. Throws `Violation`, or `FormatError` for a handler that
-  /// splits an instruction.
-  void check_boundaries();
-  /// Throws `FormatError`.
+  /// Must come first. Throws `Violation`.
+  void find_instructions();
+  /// Both throw `FormatError` for a range that splits an instruction.
+  void check_exception_table() const;
   void check_local_variable_table() const;
   /// Throws `Violation`.
   void check_operands();

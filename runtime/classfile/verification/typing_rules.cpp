@@ -89,7 +89,7 @@ void TypingRules::execute(const Instruction& instruction, Frame& frame) {
       frame.push(instruction.opcode == Opcode::Checkcast ? types_.of_class_constant(instruction.index) : kInt);
       break;
     default:
-      for (auto code = opcode.pops.rbegin(); code != opcode.pops.rend(); ++code) pop_code(frame, *code);
+      for (size_t i = opcode.pops.size(); i > 0; --i) pop_code(frame, opcode.pops[i - 1]);
       for (const char code : opcode.pushes) frame.push(Type::of(code));
       break;
   }
