@@ -32,7 +32,7 @@ struct Session final : threading::SchedulerHooks {
   std::once_flag exit_reported;
 
   void all_blocked() override {
-    if (!jni::expects_host_calls()) request_blocked_dump();
+    if (!jni::may_idle()) request_blocked_dump();
   }
 };
 

@@ -19,8 +19,10 @@ constinit KnownField<int32_t> number{"java/io/FileDescriptor", "fd"};
 
 }  // namespace
 
+int descriptor_of(Object* file_descriptor) { return number.get(file_descriptor); }
+
 int descriptor_of(Thread& thread, Handle file_descriptor) {
-  return number.get(require_non_null(thread, file_descriptor));
+  return descriptor_of(require_non_null(thread, file_descriptor).get());
 }
 
 bool is_blocking(int fd) { return (fcntl(fd, F_GETFL) & O_NONBLOCK) == 0; }

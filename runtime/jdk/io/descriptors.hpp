@@ -20,6 +20,7 @@ namespace heddle::runtime::io {
 enum Status : int32_t { kEndOfFile = -1, kUnavailable = -2, kInterrupted = -3, kUnsupportedCase = -6 };
 
 /// The number in a java.io.FileDescriptor.
+int descriptor_of(Object* file_descriptor);
 int descriptor_of(Thread& thread, Handle file_descriptor);
 
 bool is_blocking(int fd);

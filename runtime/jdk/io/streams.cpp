@@ -22,9 +22,9 @@ constexpr int32_t kLargestRead = 64 << 10;
 constinit KnownField<Object*> input_descriptor{"java/io/FileInputStream", "fd"};
 constinit KnownField<Object*> output_descriptor{"java/io/FileOutputStream", "fd"};
 
-int descriptor_in(Thread& thread, KnownField<Object*>& field, Handle stream) {
-  const Local descriptor(thread, field.get(stream));
-  return descriptor ? descriptor_of(thread, descriptor) : -1;
+int descriptor_in(KnownField<Object*>& field, Handle stream) {
+  Object* descriptor = field.get(stream);
+  return descriptor != nullptr ? descriptor_of(descriptor) : -1;
 }
 
 bool is_nonempty_range(Handle array, int32_t offset, int32_t length) {
@@ -60,14 +60,14 @@ std::vector<uint8_t> read_when_ready(Thread& thread, int fd, int32_t limit) {
 }
 
 int32_t read_byte(Thread& thread, Handle stream) {
-  const int fd = descriptor_in(thread, input_descriptor, stream);
+  const int fd = descriptor_in(input_descriptor, stream);
   if (is_ready(fd, POLLIN)) return call_library<int32_t>(thread);
   const std::vector<uint8_t> bytes = read_when_ready(thread, fd, 1);
   return bytes.empty() ? -1 : bytes[0];
 }
 
 int32_t read_bytes(Thread& thread, Handle stream, Handle array, int32_t offset, int32_t length) {
-  const int fd = descriptor_in(thread, input_descriptor, stream);
+  const int fd = descriptor_in(input_descriptor, stream);
   if (!is_nonempty_range(array, offset, length) || is_ready(fd, POLLIN)) return call_library<int32_t>(thread);
   const std::vector<uint8_t> bytes = read_when_ready(thread, fd, length);
   std::copy(bytes.begin(), bytes.end(), array.array()->data<uint8_t>() + offset);
@@ -93,14 +93,14 @@ void write_to_pipe(Thread& thread, int fd, size_t length, const Source& source) 
 }
 
 void write_byte(Thread& thread, Handle stream, int32_t value, bool /*append*/) {
-  const int fd = descriptor_in(thread, output_descriptor, stream);
+  const int fd = descriptor_in(output_descriptor, stream);
   if (!would_fill_pipe(fd, 1)) return call_library(thread);
   const auto byte = static_cast<uint8_t>(value);
   write_to_pipe(thread, fd, 1, [&](size_t /*index*/) { return &byte; });
 }
 
 void write_bytes(Thread& thread, Handle stream, Handle array, int32_t offset, int32_t length, bool /*append*/) {
-  const int fd = descriptor_in(thread, output_descriptor, stream);
+  const int fd = descriptor_in(output_descriptor, stream);
   if (!is_nonempty_range(array, offset, length) || !would_fill_pipe(fd, length)) return call_library(thread);
   write_to_pipe(thread, fd, length, [&](size_t index) { return array.array()->data<uint8_t>() + offset + index; });
 }

@@ -25,8 +25,9 @@ constexpr std::array kVersions{JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4
 constinit KnownMethod next_number_17{"java/lang/Thread", "nextThreadNum"};
 constinit KnownMethod next_name_21{"java/lang/Thread", "genThreadName"};
 
-std::atomic<bool> embedded = false;
-std::atomic<bool> destroyed = false;
+/// As far as the invocation interface knows: a VM that the command runs stays at `NotEmbedded`.
+enum class Stage : uint8_t { NotEmbedded, Embedded, ShuttingDown, Destroyed };
+std::atomic<Stage> stage = Stage::NotEmbedded;
 
 std::string next_thread_name(Thread& thread) {
   if (vm.jdk_version >= 21) return to_modified_utf8(next_name_21.call<Object*>(thread));
@@ -107,10 +108,10 @@ jint destroy(JavaVM* /*vm*/) noexcept {
   Env* env = Env::current();
   if (env != nullptr && !leave_from_native(*env)) return JNI_ERR;
   Thread& thread = (env != nullptr ? *env : attach_os_thread(false)).thread;
-  embedded = false;
+  stage = Stage::ShuttingDown;
   shut_down(thread);
   report_exit();
-  destroyed = true;
+  stage = Stage::Destroyed;
   vm.scheduler->detach(thread);
   vm.scheduler->stop();
   return JNI_OK;
@@ -124,9 +125,9 @@ constinit JavaVM the_vm{&kFunctions};
 
 JavaVM* java_vm() { return &the_vm; }
 
-bool is_running() { return vm.scheduler != nullptr && !destroyed; }
+bool is_running() { return vm.scheduler != nullptr && stage != Stage::Destroyed; }
 
-bool expects_host_calls() { return embedded; }
+bool may_idle() { return stage == Stage::Embedded || stage == Stage::Destroyed; }
 
 jint latest_version() {
   return *(std::upper_bound(kVersions.begin(), kVersions.end(), version_of(vm.jdk_version)) - 1);
@@ -139,7 +140,7 @@ bool is_supported_version(jint version) {
 }
 
 JNIEnv* create_java_vm(const Options& options, std::function<void(const Statistics&)> at_exit) {
-  embedded = true;
+  stage = Stage::Embedded;
   create_vm(options, std::move(at_exit));
   vm.scheduler->start();
   Env& env = attach_os_thread(false);

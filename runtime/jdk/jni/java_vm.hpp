@@ -16,8 +16,8 @@ JavaVM* java_vm();
 /// Whether a VM has been created, and not destroyed.
 bool is_running();
 
-/// Whether a host program has created the VM and not begun to destroy it, and so may wake its threads at any time.
-bool expects_host_calls();
+/// Whether it is no hang if every thread is blocked, because the host may yet call in or is done with the VM.
+bool may_idle();
 
 /// Whether a library or an embedder may ask for this JNI version.
 bool is_supported_version(jint version);

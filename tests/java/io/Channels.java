@@ -77,7 +77,7 @@ public class Channels {
     });
     for (int i = 0; i < 8; i++) server.accept().close();
     clients.join();
-    Thread acceptor = startBlockedIn("implAccept", () -> outcome("closed accept", () -> server.accept()));
+    Thread acceptor = startBlockedIn("implAccept|park", () -> outcome("closed accept", () -> server.accept()));
     server.close();
     acceptor.join();
   }

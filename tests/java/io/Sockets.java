@@ -27,10 +27,10 @@ public class Sockets {
     return new Socket(LOOPBACK, server.getLocalPort());
   }
 
-  /** Returns once the new thread is inside a method of that name, which it cannot leave by itself. */
+  /** Returns once the new thread is inside a method whose name matches, which it cannot leave by itself. */
   static Thread startBlockedIn(String method, Action body) {
     Thread thread = start("blocked", body);
-    await(() -> Arrays.stream(thread.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals(method)));
+    await(() -> Arrays.stream(thread.getStackTrace()).anyMatch(frame -> frame.getMethodName().matches(method)));
     return thread;
   }
 
