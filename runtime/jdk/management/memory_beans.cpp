@@ -31,9 +31,10 @@ constinit KnownClass pool_interface{"java/lang/management/MemoryPoolMXBean"};
 constinit KnownClass manager_interface{"java/lang/management/MemoryManagerMXBean"};
 constinit KnownClass usage_class{"java/lang/management/MemoryUsage"};
 constinit KnownMethod usage_constructor{"java/lang/management/MemoryUsage", "<init>", "(JJJJ)V"};
-constinit KnownMethod info_constructor{"com/sun/management/GcInfo", "<init>",
-                                       "(JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;"
-                                       "[Ljava/lang/Object;Lcom/sun/management/internal/GcInfoBuilder;)V"};
+constinit KnownMethod info_constructor{
+    "com/sun/management/GcInfo", "<init>",
+    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
+    "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V"};
 
 /// What the beans give for a size with no limit, and for a threshold that cannot be set.
 constexpr int64_t kUndefined = -1;
@@ -122,8 +123,8 @@ Object* new_collection_info(Thread& thread, const CollectionRecord& record, Hand
   const Local before(thread, new_usages(thread, record.before));
   const Local after(thread, new_usages(thread, record.after));
   const Local attributes(thread, new_array_of(thread, object_class.get(thread), 0));
-  return info_constructor.construct(thread, record.number, record.start_ms, record.end_ms, before, after, attributes,
-                                    builder);
+  return info_constructor.construct(thread, builder, record.number, record.start_ms, record.end_ms, before, after,
+                                    attributes);
 }
 
 Object* latest_collection(Thread& thread, Handle builder, Handle /*collector*/, int32_t /*attribute_count*/,
@@ -144,7 +145,7 @@ void announce(Thread& thread, const CollectionRecord& record) {
   const Local action(thread, new_string(thread, "end of major GC"));
   const Local cause(thread, new_string(thread, record.was_requested ? "System.gc()" : "Allocation Failure"));
   const auto timestamp = current_time_ms.call<int64_t>(thread);
-  send_notification.call(thread, timestamp, name, action, cause, info);
+  send_notification.call(thread, heap_area.manager, timestamp, name, action, cause, info);
 }
 
 /// Listeners run in a thread of their own, since a collection may come at any allocation.
@@ -155,7 +156,9 @@ void announce_collections(Thread& thread) {
     threading::wait_until(thread, threading::WaitReason::Service, threading::Deadline::never(),
                           [&] { return record || (record = collections().take_queued()); });
     // Nobody is there to catch what a listener throws, and the other collections must still be announced.
-    if (!attempt([&] { announce(thread, *record); })) take_exception(thread);
+    if (!attempt([&] { announce(thread, *record); })) {
+      fmt::print(stderr, "heddle: a listener for collections threw {}\n", describe_throwable(take_exception(thread)));
+    }
   }
 }
 

@@ -19,6 +19,8 @@ constinit KnownClass management_class{kManagement};
 constinit KnownField<bool> monitor_usage_support{kManagement, "objectMonitorUsageSupport"};
 constinit KnownField<bool> synchronizer_usage_support{kManagement, "synchronizerUsageSupport"};
 constinit KnownMethod current_time_ms{"java/lang/System", "currentTimeMillis"};
+constinit KnownMethod current_runtime{"java/lang/Runtime", "getRuntime"};
+constinit KnownMethod available_processors{"java/lang/Runtime", "availableProcessors"};
 constinit KnownMethod runtime_arguments{"jdk/internal/misc/VM", "getRuntimeArguments"};
 
 /// Timing a thread or counting what it allocates would cost every switch, so those features stay unsupported.
@@ -39,6 +41,10 @@ int64_t start_time(Thread& thread, Handle /*management*/) {
   const auto now = current_time_ms.call<int64_t>(thread);
   static const int64_t start = now - uptime_ms();
   return start;
+}
+
+int32_t processor_count(Thread& thread, Handle /*management*/) {
+  return available_processors.call<int32_t>(thread, Local(thread, current_runtime.call<Object*>(thread)));
 }
 
 int64_t loaded_classes(Handle /*management*/) { return static_cast<int64_t>(class_counts().loaded); }
@@ -73,6 +79,7 @@ void add_runtime_bean_natives() {
                                leaf<loaded_classes>("getTotalClassCount"),
                                leaf<unloaded_classes>("getUnloadedClassCount"),
                                leaf<process_id>("getProcessId"),
+                               native<processor_count>("getAvailableProcessors"),
                                native<vm_arguments>("getVmArguments0"),
                                native<start_time>("getStartupTime"),
                                leaf<uptime>("getUptime0"),

@@ -20,7 +20,7 @@ Object* generic_signature(Thread& thread, const Class& holder, classfile::Attrib
 }
 
 void check_constant(Thread& thread, const Class& holder, int32_t index, std::initializer_list<classfile::Tag> tags) {
-  if (index <= 0 || index >= holder.pool().size()) {
+  if (index < 0 || index >= holder.pool().size()) {
     throw_new(thread, "java/lang/IllegalArgumentException", "Constant pool index out of bounds");
   }
   if (tags.size() != 0 && std::ranges::find(tags, holder.pool().tag(index)) == tags.end()) {

@@ -96,6 +96,7 @@ bool OperandSources::flow_to(uint32_t bci, State state) {
   std::optional<State>& known = states_[bci];
   const bool is_new = !known;
   if (known) {
+    state.stored |= known->stored;
     for (size_t i = 0; i < std::min(state.sources.size(), known->sources.size()); i++) {
       if (state.sources[i] != known->sources[i]) state.sources[i] = kNoSource;
     }

@@ -13,7 +13,7 @@ namespace heddle::runtime {
 /// Which instruction pushed each operand of a method.
 ///
 /// It makes the approximations that HotSpot's null-pointer messages show: it reads the code in order and only as far
-/// as the instruction of interest, and what it knows of stores to locals follows one path and not into a handler.
+/// as the instruction of interest, and a handler starts with no knowledge of stores to locals.
 class OperandSources {
  public:
   OperandSources(const classfile::ConstantPool& pool, const classfile::Code& code, uint32_t bci_of_interest);
