@@ -48,8 +48,13 @@ void describe_references_to_heap(Thread& thread) {
 void create_thread_groups(Thread& thread) {
   system_group = boot_loader().add_root(KnownMethod(kGroup, "<init>", "()V").construct(thread));
   const Local name(thread, new_string(thread, "main"));
-  KnownMethod constructor(kGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-  main_group = boot_loader().add_root(constructor.construct(thread, nullptr, Handle(system_group), name));
+  const Handle parent(system_group);
+  KnownMethod constructor_17(kGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+  KnownMethod constructor_21(kGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V");
+  constexpr int32_t kMaxPriority = 10;
+  main_group = boot_loader().add_root(vm.jdk_version == 17
+                                          ? constructor_17.construct(thread, nullptr, parent, name)
+                                          : constructor_21.construct(thread, parent, name, kMaxPriority, false));
 }
 
 void set_unsafe_constants(Thread& thread) {
