@@ -103,9 +103,10 @@ struct Snapshot {
 
 void add_monitors(const Thread& target, const Object* awaited, Findings& findings, Snapshot& snapshot) {
   const auto add_locked_at = [&](uint32_t frame_offset, int32_t depth) {
-    for (auto record = target.locks.rbegin(); record != target.locks.rend(); ++record) {
-      if (record->frame != frame_offset || record->object.get() == awaited) continue;
-      snapshot.monitors.push_back(findings.keep(record->object.get()));
+    for (size_t i = target.locks.size(); i-- > 0;) {
+      const LockRecord& record = target.locks[i];
+      if (record.frame != frame_offset || record.object.get() == awaited) continue;
+      snapshot.monitors.push_back(findings.keep(record.object.get()));
       snapshot.monitor_depths.push_back(depth);
     }
   };

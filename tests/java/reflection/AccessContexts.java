@@ -20,9 +20,16 @@ public class AccessContexts {
     return "granted";
   }
 
+  public static class Inspector extends SecurityManager {
+    public Class<?>[] classes() {
+      return getClassContext();
+    }
+  }
+
   public static void main(String[] args) throws Exception {
     AccessControlContext powerless = new AccessControlContext(new ProtectionDomain[] {new ProtectionDomain(null, null)});
     PrivilegedAction<Object> exit = () -> check(EXIT);
+    Check.show("classes", Inspector.class.getMethod("classes").invoke(new Inspector()));
     outcome("granted to the application", () -> check(EXIT));
     outcome("not granted", () -> check(new RuntimePermission("other")));
     outcome("restricted", () -> AccessController.doPrivileged(exit, powerless));

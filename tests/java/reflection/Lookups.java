@@ -4,7 +4,11 @@ import static support.Check.attempt;
 import static support.Check.outcome;
 import static support.Check.show;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.lang.annotation.ElementType;
@@ -90,6 +94,10 @@ public class Lookups {
         Pair.class.getMethod("items").getAnnotatedReturnType());
     show("serial versions", ObjectStreamClass.lookup(Initialised.class), ObjectStreamClass.lookup(Plain.class),
         ObjectStreamClass.lookup(int[].class));
+    ByteArrayOutputStream stream = new ByteArrayOutputStream();
+    new ObjectOutputStream(stream).writeObject(new Plain());
+    show("read by the caller's loader",
+        new ObjectInputStream(new ByteArrayInputStream(stream.toByteArray())).readObject().getClass() == Plain.class);
     show("boot packages", String.class.getPackage(), List.of(Package.getPackages()).contains(String.class.getPackage()));
   }
 }
