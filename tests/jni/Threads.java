@@ -1,5 +1,6 @@
 import java.util.Arrays;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntConsumer;
 
@@ -48,6 +49,20 @@ public class Threads {
     System.out.println("thread-locals: " + Arrays.toString(seen));
   }
 
+  /** Has more threads alive at once than Heddle has stacks, so some need those of the blocked threads. */
+  static void useEveryStack() {
+    int count = 2100;
+    Phaser all = new Phaser(count) {
+      @Override
+      protected boolean onAdvance(int phase, int parties) {
+        System.gc();
+        return true;
+      }
+    };
+    for (int i = 0; i < count; i++) new Thread(all::arriveAndAwaitAdvance).start();
+    all.awaitAdvance(0);
+  }
+
   static void blocking() throws Exception {
     Semaphore started = new Semaphore(0);
     inParallel(8, index -> {
@@ -55,7 +70,7 @@ public class Threads {
       block();
     }, () -> {
       started.acquireUninterruptibly(8);
-      System.gc();
+      useEveryStack();
       for (int i = 0; i < 8; i++) release();
     });
     System.out.println("blocked threads stopped nobody");

@@ -9,7 +9,8 @@ endforeach
 
 # The classes land beside the libraries, where the tests look for both.
 jni_classes = custom_target('jni-classes',
-  input: ['Embedded.java', 'Functions.java', 'Preloaded.java', 'Threads.java', '../../experiments/embedding/Primes.java'],
+  input: ['Daemons.java', 'Embedded.java', 'Functions.java', 'Preloaded.java', 'Threads.java',
+    '../../experiments/embedding/Primes.java'],
   output: 'Functions.class',
   command: [jdk_home / 'bin/javac', '--release', '17', '-encoding', 'UTF-8', '-XDstringConcat=inline', '-d', '@OUTDIR@', '@INPUT@'])
 

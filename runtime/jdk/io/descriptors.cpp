@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 
 #include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/known.hpp"
+#include "runtime/jdk/io/natives.hpp"
 
 namespace heddle::runtime::io {
 namespace {
@@ -57,6 +59,13 @@ threading::IoResult await(Thread& thread, int fd, int events, int64_t timeout_ms
 
 void throw_io_error(Thread& thread, int error) {
   throw_new(thread, "java/io/IOException", "{}", std::generic_category().message(error));
+}
+
+void raise_descriptor_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 OwnedDescriptor::~OwnedDescriptor() {

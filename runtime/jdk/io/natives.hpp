@@ -2,6 +2,9 @@
 
 namespace heddle::runtime::io {
 
+/// Lets the process open as many descriptors as its hard limit allows, as HotSpot does.
+void raise_descriptor_limit();
+
 // Each of these stands in the file of that name.
 void add_transfer_natives();
 void add_socket_natives();
@@ -12,6 +15,7 @@ void add_process_natives();
 void add_signalling_natives();
 
 inline void add_io_natives() {
+  raise_descriptor_limit();
   add_transfer_natives();
   add_socket_natives();
   add_stream_natives();
