@@ -29,7 +29,7 @@ class Deadline {
   [[nodiscard]] constexpr int64_t ns() const { return ns_; }
   [[nodiscard]] constexpr bool is_never() const { return ns_ == never().ns_; }
   [[nodiscard]] bool expired() const { return !is_never() && ns_ <= now_ns(); }
-  constexpr auto operator<=>(const Deadline&) const = default;
+  constexpr auto operator<=>(const Deadline&) const = default;  // NOLINT(modernize-use-nullptr)
 
  private:
   explicit constexpr Deadline(int64_t time_ns) : ns_(time_ns) {}

@@ -7,6 +7,7 @@ threading_tests = executable('threading_tests',
   'stack_test.cpp',
   'statistics_test.cpp',
   'steal_policy_test.cpp',
+  'stress_test.cpp',
   dependencies: [threading_dep, gtest_dep],
   # The tests spend their time in the library, and GoogleTest's macros are slow to optimise.
   override_options: ['optimization=0'])

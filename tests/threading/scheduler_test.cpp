@@ -240,6 +240,7 @@ TEST_P(Scheduling, SignalHandlerWakesAFiber) {
   while (dispatcher.wait().reason != WaitReason::Service) std::this_thread::yield();
   for (int count = 0; count < 3; ++count) std::raise(SIGUSR1);
   while (!dispatcher.done()) std::this_thread::yield();
+  shut_down();
   std::signal(SIGUSR1, previous);
   EXPECT_EQ(received, 3);
 }

@@ -2,6 +2,8 @@
 
 #include "threading/internal/carrier.hpp"
 
+#include <sched.h>
+
 #include <utility>
 
 #include "threading/internal/core.hpp"
@@ -152,6 +154,7 @@ void Carrier::settle(Fiber& fiber) {
     if (!control.park_state.compare_exchange_strong(awake, ParkState::Parked)) next_ = &fiber;
   } else if (suspension_ == Suspension::Yield) {
     requeue(fiber, Readiness::Yielded);
+    share_cpu(next_ == &fiber);
   } else if (worker.serve_requests()) {
     requeue(fiber, Readiness::Preempted);
   } else {
@@ -171,6 +174,20 @@ void Carrier::requeue(Fiber& fiber, Readiness why) {
   }
   if (why == Readiness::Preempted) worker.emit(EventKind::Preemption);
   core_.idle_workers.ensure_watcher();
+}
+
+/// A fiber that keeps yielding may be waiting for one on a worker that needs this CPU. That is likely if it has the
+/// worker to itself, and possible if there are more workers than CPUs.
+void Carrier::share_cpu(bool yielded_alone) {
+  constexpr unsigned kSuspicionLimit = 1024;
+  constexpr unsigned kAloneWeight = 16;
+  if (!yielded_alone && !core_.oversubscribed) return;
+  yield_suspicion_ += yielded_alone ? kAloneWeight : 1;
+  if (yield_suspicion_ < kSuspicionLimit) return;
+  yield_suspicion_ = 0;
+  worker_->status.store(WorkerState::kSafe, std::memory_order_release);
+  sched_yield();
+  core_.world.activate(*worker_);
 }
 
 void Carrier::retire(Fiber& fiber) {

@@ -76,6 +76,7 @@ class Carrier {
   void resume(Fiber& fiber);
   void settle(Fiber& fiber);
   void requeue(Fiber& fiber, Readiness why);
+  void share_cpu(bool yielded_alone);
   void retire(Fiber& fiber);
   void report_finished(Fiber& fiber);
   void rejoin(Fiber& self);
@@ -90,6 +91,7 @@ class Carrier {
   /// A fiber that is already chosen to run next.
   Fiber* next_ = nullptr;
   Stack* held_stack_ = nullptr;
+  unsigned yield_suspicion_ = 0;
   Context dispatcher_;
   std::optional<SignalStack> signal_stack_;
 

@@ -7,6 +7,13 @@
 
 #include "threading/internal/core.hpp"
 
+#ifdef HEDDLE_TSAN
+/// TSan sees TBB's own allocations but not the atomics that order them. Code that TBB calls is still checked.
+extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions() {
+  return "called_from_lib:libtbb.so";
+}
+#endif
+
 namespace heddle::threading {
 namespace {
 

@@ -12,7 +12,10 @@ namespace {
 /// About the cost of sleeping and being woken.
 constexpr int64_t kSpinNs = 40 * kMicrosecond;
 constexpr int64_t kLookIntervalNs = 500;
-constexpr int64_t kDozeNs = 150 * kMicrosecond;
+/// A doze is a fraction of the time for which the worker has found nothing, within these bounds.
+constexpr int64_t kDozeDivisor = 8;
+constexpr int64_t kShortestDozeNs = 50 * kMicrosecond;
+constexpr int64_t kLongestDozeNs = 500 * kMicrosecond;
 constexpr int64_t kLeastPatienceNs = 4 * kMicrosecond;
 constexpr int64_t kMostPatienceNs = 256 * kMicrosecond;
 /// Long enough for the two attempts that it takes to see that a fiber has been left waiting.
@@ -29,15 +32,19 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
   worker.status.store(WorkerState::kSafe, std::memory_order_release);
   worker.idle.store(true);
   const bool alone = watchers_.fetch_add(1) == 0;
-  adapt_patience(searchers_[worker.index()], now_ns());
+  int64_t watching_since_ns = now_ns();
+  adapt_patience(searchers_[worker.index()], watching_since_ns);
 
   Fiber* fiber = search(worker, alone || !core_.oversubscribed ? kSpinNs : 0);
   while (fiber == nullptr) {
     if (core_.stopping.load()) return nullptr;
     if (watchers_.load() == 1 && others_are_busy(worker)) {
-      worker.doorbell.wait(std::min(Deadline::after(kDozeNs), worker.timers.earliest()));
+      const int64_t doze_ns =
+          std::clamp((now_ns() - watching_since_ns) / kDozeDivisor, kShortestDozeNs, kLongestDozeNs);
+      worker.doorbell.wait(std::min(Deadline::after(doze_ns), worker.timers.earliest()));
     } else {
       sleep(worker);
+      watching_since_ns = now_ns();
     }
     fiber = search(worker, kGlanceNs);
   }
