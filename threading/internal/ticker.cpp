@@ -20,6 +20,7 @@ constexpr int64_t kOverdueNs = kMillisecond;
 /// How long a native call may keep a worker that other fibers need, and one that they do not.
 constexpr int64_t kNeededGraceNs = 200 * kMicrosecond;
 constexpr int64_t kSpareGraceNs = 10 * kMillisecond;
+constexpr int64_t kStopRepeatNs = 250 * kMicrosecond;
 
 }  // namespace
 
@@ -64,6 +65,16 @@ void Ticker::run() {
       earliest_look_ns = now + kLeastGapNs;
     }
     doorbell_.wait(Deadline::at(std::max(wake_at_ns_.load(), earliest_look_ns)));
+  }
+  see_workers_out();
+}
+
+/// Repeats the request to stop, since `WorkerState::reset_poll` can bury one.
+void Ticker::see_workers_out() {
+  for (const auto& worker : core_.workers) {
+    for (worker->request(kStop); worker->status.load() != WorkerState::kSafe; worker->request(kStop)) {
+      doorbell_.wait(Deadline::after(kStopRepeatNs));
+    }
   }
 }
 

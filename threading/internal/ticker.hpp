@@ -49,6 +49,7 @@ class Ticker {
 
   bool advance(Deadline deadline);
   void run();
+  void see_workers_out();
   void deliver_broadcast();
   void tick(int64_t now);
   void plan(int64_t now);

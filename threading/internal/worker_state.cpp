@@ -28,7 +28,8 @@ void WorkerState::post(Fiber& fiber) {
 }
 
 bool WorkerState::serve_requests() {
-  const uint32_t requests = requests_.exchange(0);
+  // A stop stays pending, or a fiber that is chosen after this would never hear of it.
+  const uint32_t requests = requests_.fetch_and(kStop);
   const uint32_t readied_before = fibers_readied.load(std::memory_order_relaxed);
   if ((requests & kEndSlice) != 0) policy.end_slice(index());
   if ((requests & kFireTimers) != 0) fire_timers(now_ns());
