@@ -8,6 +8,10 @@ cpp = meson.get_compiler('cpp')
 fs = import('fs')
 
 add_project_arguments('-fvisibility=hidden', '-fno-plt', '-fno-semantic-interposition', language: 'cpp')
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('<13')
+  # g++ 12 reports an impossible overlap in `"text" + std::string(...)`.
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
 if not get_option('debug')
   # Line tables cost little, and make profiles and crash reports readable.
   add_project_arguments('-g1', language: 'cpp')

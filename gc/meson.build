@@ -10,6 +10,7 @@ gc_lib = static_library('gc',
   'space.cpp',
   'verifier.cpp',
   dependencies: [threading_dep, fmt_dep],
+  cpp_pch: '../pch/formatting.hpp',
   pic: true)
 
 gc_dep = declare_dependency(link_with: gc_lib, dependencies: threading_dep)

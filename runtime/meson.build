@@ -12,6 +12,7 @@ runtime_deps = [gc_dep, classfile_dep, class_sources_dep, fmt_dep, jni_dep, libf
 
 runtime_lib = static_library('runtime', runtime_sources,
   dependencies: runtime_deps,
+  cpp_pch: '../pch/formatting.hpp',
   # Slots and fields are read as whatever type the bytecode says, and Java rounds after every operation.
   cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno',
     '-DHEDDLE_VERSION="@0@"'.format(meson.project_version())],

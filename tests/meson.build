@@ -1,3 +1,6 @@
+# Tests spend their time in the libraries, and GoogleTest's macros are slow to optimise.
+unoptimised = ['optimization=0']
+
 subdir('threading')
 subdir('gc')
 if get_option('runtime')

@@ -37,6 +37,7 @@ threading_lib = static_library('threading',
   include_directories: root_include,
   dependencies: [boost_context_dep, threads_dep],
   link_whole: tbb_threads_lib,
+  cpp_pch: '../pch/standard.hpp',
   # internal/context.hpp pushes below the stack pointer.
   cpp_args: '-mno-red-zone',
   pic: true)

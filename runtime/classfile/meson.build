@@ -24,6 +24,7 @@ classfile_lib = static_library('heddle_classfile',
   ),
   include_directories: root_include,
   dependencies: fmt_dep,
+  cpp_pch: '../../pch/formatting.hpp',
   pic: true)
 
 classfile_dep = declare_dependency(link_with: classfile_lib, include_directories: root_include, dependencies: fmt_dep)

@@ -14,7 +14,7 @@ jni_classes = custom_target('jni-classes',
   output: 'Functions.class',
   command: [jdk_home / 'bin/javac', '--release', '17', '-encoding', 'UTF-8', '-XDstringConcat=inline', '-d', '@OUTDIR@', '@INPUT@'])
 
-host_options = {'include_directories': root_include, 'link_with': libjvm}
+host_options = {'include_directories': root_include, 'link_with': libjvm, 'override_options': unoptimised}
 embedding_test = executable('embedding_test', 'embedding_test.cpp', dependencies: [jni_dep, gtest_dep], kwargs: host_options)
 example = executable('primes', '../../experiments/embedding/primes.cpp', dependencies: jni_dep, kwargs: host_options)
 

@@ -8,8 +8,8 @@ threading_tests = executable('threading_tests',
   'statistics_test.cpp',
   'steal_policy_test.cpp',
   'stress_test.cpp',
-  dependencies: [threading_dep, gtest_dep],
-  # The tests spend their time in the library, and GoogleTest's macros are slow to optimise.
-  override_options: ['optimization=0'])
+  cpp_pch: '../../pch/testing.hpp',
+  override_options: unoptimised,
+  dependencies: [threading_dep, gtest_dep])
 
 test('threading', threading_tests, suite: 'threading', protocol: 'gtest', timeout: 300)
