@@ -82,15 +82,21 @@ if get_option('runtime')
   subdir('src')
 endif
 
-# The two products are declared here so that they land at the top of the build folder. In both, mimalloc comes ahead
+# The products are declared here so that they land at the top of the build folder. In the VM, mimalloc comes ahead
 # of libstdc++ and libc, whose operator new and malloc it replaces. libzip is named only so that one built from
 # its wrap is on the run-time search path: the linker drops it.
 if get_option('runtime')
   exports = meson.current_source_dir() / 'src/exports.map'
-  libjvm = shared_library('jvm', 'src/heddle_main.cpp',
+  libjvm = shared_library('jvm', 'src/heddle_main.cpp', 'src/commands/subcommands.cpp',
     dependencies: [mimalloc_dep, cli_dep, runtime_dep, libzip_dep],
     link_args: '-Wl,--version-script=' + exports,
     link_depends: exports)
+  tools_exports = meson.current_source_dir() / 'src/commands/tools.map'
+  tools = shared_library('heddle-tools',
+    link_whole: tools_parts,
+    dependencies: [tools_deps, libzip_dep],
+    link_args: '-Wl,--version-script=' + tools_exports,
+    link_depends: tools_exports)
   executable('heddle', 'src/launcher.cpp',
     dependencies: mimalloc_dep,
     link_with: libjvm,

@@ -2,14 +2,12 @@
 
 #include <cstdlib>
 
+#include "src/commands/subcommands.hpp"
 #include "src/errors.hpp"
-#include "src/run.hpp"
 
 int heddle_main(int argc, char** argv) {
   try {
-    std::vector<std::string> arguments(argv + 1, argv + argc);
-    if (!arguments.empty() && arguments.front() == "run") arguments.erase(arguments.begin());
-    return heddle::cli::run_command(arguments);
+    return heddle::cli::dispatch({argv + 1, argv + argc});
   } catch (const heddle::cli::JavaError& error) {
     std::fprintf(stderr, "%s\n", error.what());
   } catch (const std::exception& error) {

@@ -1,4 +1,6 @@
 cli_lib = static_library('cli',
+  'files/output_file.cpp',
+  'files/text_file.cpp',
   'jdk_home.cpp',
   'options/arguments.cpp',
   'options/command_line.cpp',
@@ -8,7 +10,6 @@ cli_lib = static_library('cli',
   'options/table.cpp',
   'options/vm_options.cpp',
   'options/words.cpp',
-  'reports/report_file.cpp',
   'reports/stats_json.cpp',
   'reports/stats_table.cpp',
   'reports/units.cpp',
@@ -23,4 +24,5 @@ cli_lib = static_library('cli',
 
 cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, class_sources_dep, fmt_dep])
 
+subdir('commands')
 subdir('embedding')

@@ -9,10 +9,10 @@
 #include "runtime/classes/sources/libzip.hpp"
 #include "runtime/jdk/vm.hpp"
 #include "src/errors.hpp"
+#include "src/files/output_file.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
 #include "src/options/help.hpp"
-#include "src/reports/report_file.hpp"
 #include "src/reports/usage_meter.hpp"
 
 namespace heddle::cli {
@@ -58,7 +58,7 @@ void check_jar(const std::string& path) {
 [[noreturn]] void launch(const Settings& settings, const runtime::Program& program, const UsageMeter& meter) {
   if (program.kind == runtime::Program::Kind::Jar) check_jar(program.name);
   const bool wants_table = settings.stats_path == "-";
-  std::optional<ReportFile> file;
+  std::optional<OutputFile> file;
   if (!settings.stats_path.empty() && !wants_table) file.emplace(settings.stats_path);
   runtime::run_program(settings.vm, program, [&](const runtime::Statistics& statistics) {
     if (settings.stats_path.empty()) return;
@@ -80,7 +80,7 @@ int run_command(const std::vector<std::string>& arguments) {
   const std::optional<runtime::Program> program = parse(arguments, settings);
   std::FILE* answers = settings.answer_on_stdout ? stdout : stderr;
   if (!program && settings.action != Settings::Action::Version) {
-    print(answers, help_text());
+    print(answers, help_text(subcommands()));
     return settings.action == Settings::Action::Help ? EXIT_SUCCESS : EXIT_FAILURE;
   }
   const Jdk jdk = find_jdk(settings.vm.jdk_home);

@@ -10,9 +10,9 @@
 
 #include "runtime/jdk/jni/java_vm.hpp"
 #include "src/errors.hpp"
+#include "src/files/output_file.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/vm_options.hpp"
-#include "src/reports/report_file.hpp"
 #include "src/reports/usage_meter.hpp"
 
 namespace heddle::cli {
@@ -73,7 +73,7 @@ struct Run {
 
   UsageMeter meter;
   Settings settings;
-  std::optional<ReportFile> file;
+  std::optional<OutputFile> file;
 };
 
 std::shared_ptr<Run> prepare(const JavaVMInitArgs& arguments) {

@@ -1,18 +1,16 @@
 #include "src/options/arguments.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <utility>
 
 #include "src/errors.hpp"
+#include "src/files/text_file.hpp"
 
 namespace heddle::cli {
 namespace {
 
 constexpr std::string_view kSpace = " \t\n\r\f";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr size_t kLargestArgumentFile = size_t{64} << 20;
 
 bool is_space(char c) { return kSpace.find(c) != std::string_view::npos; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
@@ -51,19 +49,9 @@ void take_quoted(std::string_view& text, char quote, std::string& word) {
   }
 }
 
-std::string read_argument_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  for (char c = 0; file.get(c);) text += c;
-  if (!file.eof()) fail("cannot read the argument file '{}': {}", path, std::strerror(errno));
-  if (text.find('\0') != std::string::npos) fail("the argument file '{}' is binary or UTF-16; save it as UTF-8", path);
-  return text;
-}
-
 }  // namespace
 
 std::vector<std::string> split_argument_file(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<std::string> words;
   while (!text.empty()) {
     std::string word;
@@ -113,7 +101,7 @@ bool Arguments::has_next() {
       next.erase(0, 1);
       literal_count_ = 1;
     } else {
-      const std::vector<std::string> words = split_argument_file(read_argument_file(next.substr(1)));
+      const std::vector<std::string> words = split_argument_file(read_text_file(next.substr(1), kLargestArgumentFile));
       pending_.pop_front();
       pending_.insert(pending_.begin(), words.begin(), words.end());
       literal_count_ = words.size();

@@ -16,6 +16,7 @@ usage: heddle [run] [options] Main [args]
        heddle [run] [options] -jar app.jar [args]
        heddle [run] [options] -m module/Main [args]
        heddle [run] [options] Main.java [args]
+       heddle COMMAND --help
 )";
 
 constexpr std::string_view kClosing = R"(
@@ -58,8 +59,10 @@ std::string collectors_section() {
 
 }  // namespace
 
-std::string help_text() {
-  return fmt::format("{}{}{}{}{}{}", kUsage, section("Heddle's options", Owner::Heddle), collectors_section(),
+std::string help_text(std::span<const Subcommand> commands) {
+  std::string opening = fmt::format("{}\nCommands:\n", kUsage);
+  for (const Subcommand& command : commands) opening += entry(command.name, command.summary);
+  return fmt::format("{}{}{}{}{}{}", opening, section("Heddle's options", Owner::Heddle), collectors_section(),
                      section("Launching, as in java", Owner::Launcher), section("The VM, as in java", Owner::Vm),
                      kClosing);
 }

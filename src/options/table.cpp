@@ -23,13 +23,11 @@ constexpr std::string_view kReservedModuleProperties =
     "path upgrade.path limitmods addmods addreads addexports addopens patch enable.native.access";
 
 size_t number_in(const Use& use, size_t least, size_t most) {
-  size_t number = 0;
-  const char* last = use.value.data() + use.value.size();
-  const auto [end, error] = std::from_chars(use.value.data(), last, number);
-  if (error != std::errc() || end != last || number < least || number > most) {
+  const std::optional<uint64_t> number = whole_number(use.value);
+  if (!number || *number < least || *number > most) {
     fail("{}: expected a whole number from {} to {}", use.text, least, most);
   }
-  return number;
+  return *number;
 }
 
 size_t size_in(const Use& use) {

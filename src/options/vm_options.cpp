@@ -49,12 +49,17 @@ std::string_view closest_option(std::string_view argument) {
   fail("unknown option '{}'; did you mean '{}'? (heddle --help shows them all)", argument, closest);
 }
 
-Match find_option(std::string_view argument) {
+std::optional<Match> match_any(std::string_view argument) {
   for (const Option& option : option_table()) {
     for (const std::string_view name : split_words(option.names)) {
-      if (const std::optional<Match> found = match(option, name, argument)) return *found;
+      if (const std::optional<Match> found = match(option, name, argument)) return found;
     }
   }
+  return std::nullopt;
+}
+
+Match find_option(std::string_view argument) {
+  if (const std::optional<Match> found = match_any(argument)) return *found;
   fail_unknown(argument);
 }
 
@@ -86,6 +91,12 @@ void apply(const Match& found, const std::string& argument, Arguments& rest, Set
 
 void parse_option(const std::string& argument, Arguments& rest, Settings& settings) {
   apply(find_option(argument), argument, rest, settings);
+}
+
+std::optional<size_t> option_length(std::string_view argument) {
+  const std::optional<Match> found = match_any(argument);
+  if (!found) return std::nullopt;
+  return found->option->form == Form::Separate && !found->value ? 2 : 1;
 }
 
 void parse_vm_options(const std::vector<std::string>& options, Settings& settings) {

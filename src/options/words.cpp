@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 
 namespace heddle::cli {
@@ -44,6 +45,18 @@ std::string_view closest_word(std::string_view typed, std::span<const std::strin
     }
   }
   return closest;
+}
+
+std::string did_you_mean(std::string_view typed, std::span<const std::string_view> candidates) {
+  const std::string closest(closest_word(typed, candidates));
+  return closest.empty() ? "" : "; did you mean '" + closest + "'?";
+}
+
+std::optional<uint64_t> whole_number(std::string_view text) {
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
 }
 
 }  // namespace heddle::cli

@@ -15,12 +15,6 @@ std::string counted(uint64_t count, std::string_view one, std::string_view plura
   return fmt::format("{} {}{}", format_count(count), one, count == 1 ? "" : plural_ending);
 }
 
-/// `name` with whatever a terminal would not print as text escaped.
-std::string printable(const std::string& name) {
-  const std::string quoted = fmt::format("{:?}", name);
-  return quoted.substr(1, quoted.size() - 2);
-}
-
 std::string summary(const RunRecord& run) {
   const threading::ThreadStatistics& threads = run.statistics.threading.threads;
   const gc::Statistics& gc = run.statistics.gc;

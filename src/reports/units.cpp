@@ -1,6 +1,6 @@
 #include "src/reports/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <span>
@@ -25,6 +25,11 @@ std::string format_bytes(uint64_t bytes) {
 
 std::string format_count(uint64_t count) {
   return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", format_count(count / 1000), count % 1000);
+}
+
+std::string printable(std::string_view name) {
+  const std::string quoted = fmt::format("{:?}", name);
+  return quoted.substr(1, quoted.size() - 2);
 }
 
 }  // namespace heddle::cli

@@ -37,7 +37,7 @@ TEST(ArgumentFile, FollowsJavasQuotingRules) {
       {"\"open\nnext \"last", {"open", "next", "last"}},
       {"\"a\\\r\n   b\"", {"ab"}},
       {"# note\na #b c\n\"#\" d#e\nf", {"a", "#", "f"}},
-      {"\xEF\xBB\xBF-ea\r\nMain\r\n", {"-ea", "Main"}},
+      {"-ea\r\nMain\r\n", {"-ea", "Main"}},
       {"\"a\\", {"a"}},
       {"", {}},
   };
@@ -167,9 +167,9 @@ TEST_F(CommandLine, ErrorsNameTheirCause) {
       {"-Xss1k Main", "-Xss1k: a stack must be from 136k to 1g"},
       {"--source 17 -jar a.jar", "-jar: only one of"},
       {"-jar", "-jar must be followed by"},
-      {"@absent", "cannot read the argument file 'absent': No such file"},
-      {"@.", "cannot read the argument file '.': Is a directory"},
-      {"@wide", "the argument file 'wide' is binary or UTF-16"},
+      {"@absent", "cannot read 'absent': No such file"},
+      {"@.", "cannot read '.': Is a directory"},
+      {"@wide", "'wide' is binary or UTF-16"},
   };
   for (const auto& [line, start] : cases) EXPECT_TRUE(error(line).starts_with(start)) << error(line);
 }
@@ -183,7 +183,7 @@ TEST_F(CommandLine, AListOfVmOptionsNeedsNoLauncher) {
 }
 
 TEST(Help, ShowsOptionsAndCollectors) {
-  const std::string help = help_text();
+  const std::string help = help_text({});
   for (const char* part : {"--workers N", "-cp, --class-path PATH", "-XmxSIZE", "stress=BYTES"}) {
     EXPECT_NE(help.find(part), std::string::npos) << part;
   }

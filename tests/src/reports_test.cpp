@@ -1,7 +1,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "src/reports/report_file.hpp"
+#include "src/files/output_file.hpp"
 #include "src/reports/units.hpp"
 #include "src/reports/usage_meter.hpp"
 #include "tests/src/fixtures.hpp"
@@ -71,41 +71,41 @@ TEST(Units, KeepThreeDigits) {
   EXPECT_EQ(format_count(1'002'030), "1,002,030");
 }
 
-using ReportFiles = InEmptyFolder;
+using OutputFiles = InEmptyFolder;
 
-TEST_F(ReportFiles, ReplaceTheTargetOfALinkOnlyWhenWritten) {
+TEST_F(OutputFiles, ReplaceTheTargetOfALinkOnlyWhenWritten) {
   write_file("out/stats.json", "old");
   fs::create_symlink("out/stats.json", "link");
-  ReportFile file("link");
+  OutputFile file("link");
   EXPECT_EQ(read_file("link"), "old");
   file.write("new");
   EXPECT_EQ(read_file("out/stats.json"), "new");
   EXPECT_EQ(std::distance(fs::directory_iterator("out"), {}), 1);
 }
 
-TEST_F(ReportFiles, WriteToAPipe) {
+TEST_F(OutputFiles, WriteToAPipe) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
-  ReportFile("/dev/fd/" + std::to_string(ends[1])).write("text");
+  OutputFile("/dev/fd/" + std::to_string(ends[1])).write("text");
   close(ends[1]);
   std::array<char, 8> text{};
   EXPECT_EQ(read(ends[0], text.data(), text.size()), 4);
   close(ends[0]);
 }
 
-TEST_F(ReportFiles, FollowTheProgramsOutputOnStandardOutput) {
+TEST_F(OutputFiles, FollowTheProgramsOutputOnStandardOutput) {
   testing::internal::CaptureStdout();
-  ReportFile file("/dev/stdout");
+  OutputFile file("/dev/stdout");
   std::fputs("program ", stdout);
   std::fflush(stdout);
   file.write("report");
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "program report");
 }
 
-TEST_F(ReportFiles, NameWhatCannotBeWritten) {
-  EXPECT_EQ(error_of([] { ReportFile file("absent/s"); }), "cannot write 'absent/s': No such file or directory");
-  EXPECT_EQ(error_of([] { ReportFile file("."); }), "cannot write '.': Is a directory");
-  EXPECT_EQ(error_of([] { ReportFile("/dev/full").write("x"); }), "cannot write '/dev/full': No space left on device");
+TEST_F(OutputFiles, NameWhatCannotBeWritten) {
+  EXPECT_EQ(error_of([] { OutputFile file("absent/s"); }), "cannot write 'absent/s': No such file or directory");
+  EXPECT_EQ(error_of([] { OutputFile file("."); }), "cannot write '.': Is a directory");
+  EXPECT_EQ(error_of([] { OutputFile("/dev/full").write("x"); }), "cannot write '/dev/full': No space left on device");
 }
 
 }  // namespace

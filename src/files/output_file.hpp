@@ -7,14 +7,14 @@
 
 namespace heddle::cli {
 
-/// Where a report goes at exit. A regular file is replaced atomically; a pipe, a device or a standard stream is
+/// A file that is written whole, once. A regular file is replaced atomically; a pipe, a device or a standard stream is
 /// written in place.
-class ReportFile {
+class OutputFile {
  public:
   /// Throws if `path` cannot be written, so that no run is wasted. An existing file is left as it is until `write`.
-  explicit ReportFile(const std::string& path);
+  explicit OutputFile(const std::string& path);
 
-  /// Throws if the report could not be written whole.
+  /// Throws if the text could not be written whole.
   void write(std::string_view text);
 
  private:

@@ -1,4 +1,4 @@
-#include "src/reports/report_file.hpp"
+#include "src/files/output_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -30,7 +30,7 @@ bool write_all(std::FILE* file, std::string_view text) {
 
 }  // namespace
 
-ReportFile::ReportFile(const std::string& path) : path_(path) {
+OutputFile::OutputFile(const std::string& path) : path_(path) {
   if (struct stat file{}; stat(path.c_str(), &file) == 0) {
     const int standard = standard_stream_on(file);
     if (standard >= 0 || !S_ISREG(file.st_mode)) {
@@ -49,7 +49,7 @@ ReportFile::ReportFile(const std::string& path) : path_(path) {
   unlink(temporary_path().c_str());
 }
 
-void ReportFile::write(std::string_view text) {
+void OutputFile::write(std::string_view text) {
   if (stream_) {
     if (!write_all(stream_.get(), text)) fail_with(errno);
     return;
@@ -63,11 +63,11 @@ void ReportFile::write(std::string_view text) {
   }
 }
 
-void ReportFile::fail_with(int error) const { fail("cannot write '{}': {}", path_, std::strerror(error)); }
+void OutputFile::fail_with(int error) const { fail("cannot write '{}': {}", path_, std::strerror(error)); }
 
-std::string ReportFile::temporary_path() const { return fmt::format("{}.{}.tmp", target_, getpid()); }
+std::string OutputFile::temporary_path() const { return fmt::format("{}.{}.tmp", target_, getpid()); }
 
-ReportFile::File ReportFile::create_temporary() const {
+OutputFile::File OutputFile::create_temporary() const {
   File file(std::fopen(temporary_path().c_str(), "wxe"), std::fclose);
   if (!file) fail_with(errno);
   return file;

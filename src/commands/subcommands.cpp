@@ -1,0 +1,49 @@
+#include "src/commands/subcommands.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "src/commands/parser.hpp"
+#include "src/errors.hpp"
+#include "src/run.hpp"
+
+namespace heddle::cli {
+namespace {
+
+constexpr Subcommand kSubcommands[] = {
+    {"run", "run a program; the default"},
+};
+
+/// The tools and their libraries are loaded only here, so they add nothing to the start of a program.
+template <typename Function>
+Function* find_in_tools(const std::string& symbol) {
+  void* library = dlopen("$ORIGIN/libheddle-tools.so", RTLD_NOW);
+  void* address = library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
+  if (address == nullptr) fail("cannot load the tools, which belong beside libjvm.so: {}", dlerror());
+  return reinterpret_cast<Function*>(address);
+}
+
+int run_subcommand(const Subcommand& subcommand, const std::vector<std::string>& arguments) {
+  auto* create = subcommand.create;
+  if (create == nullptr) create = find_in_tools<Command*()>(fmt::format("heddle_tool_{}", subcommand.name));
+  const std::unique_ptr<Command> command(create());
+  const auto parse = find_in_tools<decltype(heddle_parse_arguments)>("heddle_parse_arguments");
+  return parse(subcommand, command->syntax(), arguments) ? command->run() : EXIT_SUCCESS;
+}
+
+}  // namespace
+
+std::span<const Subcommand> subcommands() { return kSubcommands; }
+
+int dispatch(std::vector<std::string> arguments) {
+  if (arguments.empty()) return run_command(arguments);
+  const auto* named = std::ranges::find(kSubcommands, arguments.front(), &Subcommand::name);
+  if (named == std::end(kSubcommands)) return run_command(arguments);
+  arguments.erase(arguments.begin());
+  return named == kSubcommands ? run_command(arguments) : run_subcommand(*named, arguments);
+}
+
+}  // namespace heddle::cli
