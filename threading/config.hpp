@@ -20,6 +20,8 @@ struct Config {
   size_t stack_pool_size = 1024;
   /// Turns on the event stream and the sites of slow safepoints.
   bool statistics = false;
+  /// The time between empty safepoints. Zero makes none.
+  int64_t safepoint_every_ns = 0;
 };
 
 }  // namespace heddle::threading

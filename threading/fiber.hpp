@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "threading/internal/fiber_control.hpp"
 #include "threading/wait_record.hpp"
@@ -17,6 +18,8 @@ struct Site {
   std::string method;
   int bci = -1;
   int line = -1;
+  /// The youngest few frames, from `method` down.
+  std::vector<std::string> stack{};
 };
 
 /// Mapped beyond `host_frames_limit`, so that the host has room to handle an overflow.
@@ -51,7 +54,7 @@ class Fiber {
   /// One past the last live byte of host frames. Called on any worker while the fiber is suspended.
   [[nodiscard]] virtual std::byte* host_frames_end() const { return host_frames_base(); }
 
-  /// Called inside one of the slowest safepoints so far, on the fiber that was last to stop.
+  /// Called inside a safepoint whose record somebody will read, on the fiber that was last to stop.
   [[nodiscard]] virtual Site site() const { return {}; }
 
   /// Only while the fiber runs, and not in native code.
@@ -84,6 +87,7 @@ class Fiber {
   template <class T>
   [[nodiscard]] T* view(T* address) const {
     if (control_.saved == nullptr) return address;
+    if (control_.is_packed) unpack_stack();
     const uintptr_t offset =
         reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(host_frames_base() - control_.saved_below);
     return offset <= control_.saved_size ? reinterpret_cast<T*>(control_.saved + offset) : address;
@@ -93,6 +97,8 @@ class Fiber {
   FiberControl& control() { return control_; }
 
  private:
+  void unpack_stack() const;
+
   FiberControl control_;
   std::atomic<int8_t> priority_{kNormalPriority};
   bool background_ = false;

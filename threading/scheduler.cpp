@@ -65,6 +65,7 @@ void Scheduler::spawn(Fiber& fiber, size_t private_stack_size) {
   if (private_stack_size != 0) fiber.control().stack = &core_->stacks.create_private(private_stack_size);
   if (core_->config.statistics) core_->census.fiber_started();
   if (WorkerState* worker = callers_worker(*core_)) {
+    worker->note_run(fiber);
     worker->make_ready(fiber, Readiness::Spawned);
   } else {
     core_->inject(fiber);

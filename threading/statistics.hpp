@@ -31,12 +31,16 @@ struct SlowSafepoint {
   Cause cause = Cause::Gc;
   /// Of the fiber that was last to stop, or of the requester if no other was running.
   Site site;
+  /// Whether the OS kept that fiber's worker off the CPU for most of the time.
+  bool descheduled = false;
 };
 
 struct SafepointStatistics {
   static constexpr size_t kSlowestKept = 10;
 
   uint64_t count = 0;
+  /// Those that spent most of their time to safepoint waiting for a worker that the OS had descheduled.
+  uint64_t descheduled = 0;
   SafepointTimes all;
   /// Indexed by `Cause`.
   std::array<SafepointTimes, kCauseCount> by_cause;

@@ -1,10 +1,14 @@
 #include "threading/safepoint.hpp"
 
+#include <set>
 #include <stdexcept>
+#include <thread>
 
 #include "tests/threading/fixture.hpp"
 #include "tests/threading/pipe.hpp"
 #include "threading/native.hpp"
+#include "threading/safepoint_record.hpp"
+#include "threading/statistics.hpp"
 
 namespace heddle::threading {
 namespace {
@@ -87,6 +91,115 @@ TEST_P(Safepoints, OperationMayPollSpawnCallOutAndThrow) {
     EXPECT_THROW(stop_the_world(self, Cause::Gc, operation), std::runtime_error);
     spin_until(self, ran);
   });
+}
+
+TEST_P(Safepoints, IdleAndStoppedWorkersHelp) {
+  std::atomic<bool> done{false};
+  std::atomic<unsigned> helpers{0};
+  run([&](TestFiber& self) {
+    TestFiber& busy = spawn([&](TestFiber& fiber) { spin_until(fiber, done); });
+    const auto meet = [&] {
+      const Deadline patience = Deadline::after(20 * kMillisecond);
+      while (helpers != config.workers - 1 && !patience.expired()) sched_yield();
+    };
+    const auto help = [&] {
+      ++helpers;
+      meet();
+    };
+    // A worker that is just starting, or falling asleep, may miss one offer.
+    do {
+      helpers = 0;
+      stop_the_world(self, Cause::Gc, [&] { run_with_helpers(self, config.workers - 1, meet, help); });
+    } while (helpers < config.workers - 1);
+    EXPECT_EQ(helpers, config.workers - 1);
+    done = true;
+    busy.join(self);
+  });
+}
+
+TEST_P(Safepoints, ShowOnlyTheFibersThatRan) {
+  run([&](TestFiber& self) {
+    std::atomic<int> turns{0};
+    const auto sleeper = [&](TestFiber& fiber) {
+      for (;; park(fiber)) ++turns;
+    };
+    const auto shown = [&](Fiber* kept) {
+      std::set<Fiber*> fibers;
+      stop_the_world(self, Cause::Gc, [&] {
+        visit_fibers_that_ran(self, [&](Fiber& fiber) { return fibers.insert(&fiber), &fiber == kept; });
+      });
+      return fibers;
+    };
+    const auto await_quiet = [&](int wanted) {
+      yield_until(self, [&] { return turns == wanted && shown(nullptr) == std::set<Fiber*>{&self}; });
+    };
+    TestFiber& first = spawn(sleeper);
+    TestFiber& second = spawn(sleeper);
+    EXPECT_EQ(shown(nullptr), (std::set<Fiber*>{&self, &first, &second}));
+    await_quiet(2);
+
+    unpark(self, second);
+    yield_until(self, [&] { return turns == 3; });
+    for (int round = 0; round < 3; ++round) EXPECT_EQ(shown(&second), (std::set<Fiber*>{&self, &second}));
+    await_quiet(3);
+  });
+}
+
+TEST_P(Safepoints, ComePeriodicallyWhenAsked) {
+  config.safepoint_every_ns = 100 * kMicrosecond;
+  const auto count = [&] {
+    return scheduler().statistics().safepoints.by_cause[static_cast<size_t>(Cause::Periodic)].pause_ns.count();
+  };
+  run([&](TestFiber& self) {
+    while (count() < 20) poll(self);
+    while (count() < 40) sleep_for(self, kMillisecond);
+  });
+}
+
+TEST(SafepointRecords, TellADescheduledWorkerFromABusyOne) {
+  for (const bool sleeps : {true, false}) {
+    SchedulerHooks hooks;
+    std::optional<Scheduler> scheduler;
+    std::atomic<bool> started{false};
+    TestFiber late([&](TestFiber& self) {
+      for (;; poll(self)) {
+        started = true;
+        if (sleeps) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      }
+    });
+    TestFiber requester([&](TestFiber& self) {
+      spin_until(self, started);
+      const auto has_seen_it = [&] {
+        const SafepointStatistics seen = scheduler->statistics().safepoints;
+        const auto is_late_one = [&](const SlowSafepoint& slow) {
+          return slow.site.thread == "late" && slow.descheduled == sleeps;
+        };
+        return sleeps ? std::ranges::any_of(seen.slowest, is_late_one) : seen.descheduled < seen.count;
+      };
+      for (; !has_seen_it(); poll(self)) stop_the_world(self, Cause::Gc, [] {});
+      scheduler->stop();
+    });
+    late.name = "late";
+    scheduler.emplace(Config{.workers = 2, .statistics = true}, hooks);
+    scheduler->spawn(late);
+    scheduler->spawn(requester);
+    scheduler->run();
+    scheduler.reset();
+  }
+}
+
+TEST(SafepointRecords, ReadAsOneLine) {
+  const SafepointRecord record{.number = 7,
+                               .cause = Cause::Gc,
+                               .requester = 1,
+                               .time_to_safepoint_ns = 9000,
+                               .pause_ns = 20'500,
+                               .arrivals = {{2, 300, 0}, {0, 8900, 8000}},
+                               .phases = {{"roots", 1500}, {"trace", 10'000}},
+                               .site = Site{.thread = "main", .method = "A.b", .stack = {"A.b(A:1)", "A.c(A:2)"}}};
+  EXPECT_EQ(describe(record),
+            "#7 gc by worker 1: reached 9.0us, pause 20.5us; arrivals worker 2 0.3us, worker 0 8.9us (descheduled "
+            "8.0us); phases roots 1.5us, trace 10.0us; last \"main\" at A.b(A:1) < A.c(A:2)");
 }
 
 TEST(SafepointDeathTest, WaitingInsideTheOperationFailsLoudly) {

@@ -43,6 +43,44 @@ TEST_P(Stacks, FinishedFibersPassTheirStackOn) {
   EXPECT_LE(bases.size(), 17 * config.workers);
 }
 
+TEST_P(Stacks, PackedFramesComeBackWhenViewedOrRun) {
+  config.stack_pool_size = 2;
+  constexpr int kFibers = 50;
+  constexpr size_t kWords = 200;
+  std::atomic<int> parked{0};
+  std::atomic<bool> released{false};
+  run([&](TestFiber& self) {
+    std::vector<TestFiber*> fibers;
+    fibers.reserve(kFibers);
+    for (int index = 0; index < kFibers; ++index) {
+      fibers.push_back(&spawn([&, index](TestFiber& fiber) {
+        fiber.host_bytes = kWords * sizeof(int);
+        auto* words = reinterpret_cast<int*>(fiber.host_frames_base());
+        std::fill_n(words, kWords, -1);
+        words[index] = index;
+        ++parked;
+        wait_until(fiber, WaitReason::Park, Deadline::never(), [&] { return released.load(); });
+        EXPECT_EQ(words[index], index + 1);
+        EXPECT_EQ(std::count(words, words + kWords, -1), kWords - 1);
+      }));
+    }
+    yield_until(self, [&] { return parked == kFibers; });
+    stop_the_world(self, Cause::Gc, [&] {
+      int packed = 0;
+      for (TestFiber* fiber : fibers) pack_stack(*fiber);
+      for (int index = 0; index < kFibers; ++index) {
+        ++fibers[index]->view(reinterpret_cast<int*>(fibers[index]->host_frames_base()))[index];
+        pack_stack(*fibers[index]);
+        packed += fibers[index]->control().is_packed ? 1 : 0;
+      }
+      EXPECT_GT(packed, kFibers / 2);
+    });
+    released = true;
+    for (TestFiber* fiber : fibers) unpark(self, *fiber);
+    for (TestFiber* fiber : fibers) fiber->join(self);
+  });
+}
+
 TEST_P(Stacks, SharersKeepTheirFramesAndAddresses) {
   config.stack_pool_size = 2;
   constexpr int kFibers = 60;

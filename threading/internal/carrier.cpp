@@ -128,6 +128,7 @@ void Carrier::fiber_main(Transfer transfer) noexcept {
   control.running.store(true, std::memory_order_relaxed);
   worker.ran_foreground |= !fiber.background();
   worker.current.store(&fiber, std::memory_order_relaxed);
+  worker.note_run(fiber);
   worker.reset_poll(fiber);
   fiber_ = &fiber;
   switch_context(dispatcher_, control.context);
@@ -209,6 +210,7 @@ void Carrier::report_finished(Fiber& fiber) {
   worker_->current.store(nullptr, std::memory_order_relaxed);
   if (worker_->events != nullptr) core_.census.fiber_finished();
   const bool was_bound = bound_ == &fiber;
+  fiber.control().has_finished = true;
   fiber.finished();
   if (!was_bound) return;
 

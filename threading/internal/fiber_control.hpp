@@ -81,6 +81,11 @@ struct FiberControl {
   bool stopping_world = false;
   bool bound = false;
   bool on_carrier_stack = false;
+  /// Whether `saved` is in the form of `StackImages`.
+  bool is_packed = false;
+  /// Whether it is in some worker's `fibers_that_ran`.
+  bool has_run = false;
+  bool has_finished = false;
 };
 
 }  // namespace heddle::threading

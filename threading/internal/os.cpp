@@ -46,6 +46,19 @@ void futex_wait(std::atomic<uint32_t>& word, uint32_t expected, Deadline deadlin
 
 void futex_wake_all(std::atomic<uint32_t>& word) { syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, INT_MAX); }
 
+clockid_t own_cpu_clock() {
+  clockid_t clock = 0;
+  pthread_getcpuclockid(pthread_self(), &clock);
+  return clock;
+}
+
+int64_t cpu_time_ns(clockid_t clock) {
+  const SavedErrno saved;
+  timespec time{};
+  clock_gettime(clock, &time);
+  return time.tv_sec * kSecond + time.tv_nsec;
+}
+
 void Backoff::pause() {
   constexpr unsigned kSpins = 256;
   constexpr unsigned kYields = 256;

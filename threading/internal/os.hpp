@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <ctime>
 
 #include "threading/clock.hpp"
 
@@ -25,6 +26,10 @@ void add_unshared(std::atomic<T>& counter, std::type_identity_t<T> amount) {
 /// Sleeps while `word` is `expected`, at most until `deadline`. May return early.
 void futex_wait(std::atomic<uint32_t>& word, uint32_t expected, Deadline deadline);
 void futex_wake_all(std::atomic<uint32_t>& word);
+
+/// The clock of the calling OS thread's CPU time, which any thread may read. A thread that has ended reads 0.
+clockid_t own_cpu_clock();
+int64_t cpu_time_ns(clockid_t clock);
 
 /// Waits for another OS thread: spins at first, then gives up the CPU in case that thread needs it.
 class Backoff {

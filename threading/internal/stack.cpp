@@ -74,9 +74,21 @@ void Stack::save(Fiber& fiber) {
 
 void Stack::restore(Fiber& fiber) {
   FiberControl& control = fiber.control();
+  if (control.is_packed) return images_.unpack(control, origin - control.saved_below);
   std::memcpy(origin - control.saved_below, control.saved, control.saved_size);
   delete[] control.saved;
   control.saved = nullptr;
+}
+
+void Stack::unpack(Fiber& fiber) {
+  auto* bytes = new std::byte[fiber.control().saved_size];
+  images_.unpack(fiber.control(), bytes);
+  fiber.control().saved = bytes;
+}
+
+void Fiber::unpack_stack() const {
+  auto& fiber = const_cast<Fiber&>(*this);
+  stack_of(fiber).unpack(fiber);
 }
 
 }  // namespace heddle::threading

@@ -90,6 +90,20 @@ void Ticker::plan(int64_t now) {
     check_timers(*worker, now);
     check_native_call(*worker, now, regular_tick);
   }
+  if (core_.config.safepoint_every_ns != 0) request_periodic_safepoint(now);
+}
+
+/// A worker makes it, since this thread could spin only by taking the CPU of one that it waits for. An idle worker is
+/// best, because it measures every running fiber. Busy ones take turns, so that each fiber is measured.
+void Ticker::request_periodic_safepoint(int64_t now) {
+  if (now >= next_safepoint_ns_) {
+    const int64_t period_ns = core_.config.safepoint_every_ns;
+    next_safepoint_ns_ = std::max(next_safepoint_ns_ + period_ns, now + period_ns / 2);
+    const auto& workers = core_.workers;
+    const auto idle = std::ranges::find_if(workers, [](const auto& worker) { return worker->idle.load(); });
+    (idle != workers.end() ? *idle : workers[next_requester_++ % workers.size()])->request(kStopWorld);
+  }
+  advance(Deadline::at(next_safepoint_ns_));
 }
 
 void Ticker::tick(int64_t now) {

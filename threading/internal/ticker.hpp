@@ -53,6 +53,7 @@ class Ticker {
   void deliver_broadcast();
   void tick(int64_t now);
   void plan(int64_t now);
+  void request_periodic_safepoint(int64_t now);
   void check_timers(WorkerState& worker, int64_t now);
   void check_native_call(WorkerState& worker, int64_t now, bool regular_tick);
   [[nodiscard]] bool is_needed(const WorkerState& worker, int64_t now) const;
@@ -69,6 +70,8 @@ class Ticker {
 
   int64_t next_tick_ns_ = 0;
   int64_t next_slice_ns_ = 0;
+  int64_t next_safepoint_ns_ = 0;
+  size_t next_requester_ = 0;
   int64_t last_busy_ns_ = 0;
   std::vector<Sighting> sightings_;
   std::thread thread_;

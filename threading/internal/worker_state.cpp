@@ -31,6 +31,8 @@ bool WorkerState::serve_requests() {
   // A stop stays pending, or a fiber that is chosen after this would never hear of it.
   const uint32_t requests = requests_.fetch_and(kStop);
   const uint32_t readied_before = fibers_readied.load(std::memory_order_relaxed);
+  if ((requests & kHelp) != 0) core.world.help();
+  if ((requests & kStopWorld) != 0) core.world.stop_briefly(*this);
   if ((requests & kEndSlice) != 0) policy.end_slice(index());
   if ((requests & kFireTimers) != 0) fire_timers(now_ns());
   if ((requests & kPollIo) != 0) core.reactor.poll(*this);

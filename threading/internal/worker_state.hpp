@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "threading/fiber.hpp"
 #include "threading/internal/event_log.hpp"
@@ -17,7 +18,15 @@ namespace heddle::threading {
 struct Core;
 
 /// What other threads ask of a worker, as bits.
-enum Request : uint32_t { kEndSlice = 1, kFireTimers = 2, kPollIo = 4, kReadInbox = 8, kStop = 16 };
+enum Request : uint32_t {
+  kEndSlice = 1,
+  kFireTimers = 2,
+  kPollIo = 4,
+  kReadInbox = 8,
+  kStop = 16,
+  kHelp = 32,
+  kStopWorld = 64
+};
 
 /// Gives `fiber` the permit. Returns whether it was parked, in which case the caller must make it ready.
 inline bool give_permit(Fiber& fiber) {
@@ -80,6 +89,13 @@ class WorkerState : public Worker {
     }
   }
 
+  /// Lists `fiber` for `visit_fibers_that_ran`. The worker must be active.
+  void note_run(Fiber& fiber) {
+    if (fiber.control().has_run) return;
+    fiber.control().has_run = true;
+    fibers_that_ran.push_back(&fiber);
+  }
+
   Core& core;
   Policy& policy;
   /// Null unless statistics are on.
@@ -89,11 +105,17 @@ class WorkerState : public Worker {
   std::atomic<uintptr_t> status{kSafe};
   /// The fiber to blame if this worker is last to stop.
   std::atomic<Fiber*> current{nullptr};
+  /// When it last stopped for a safepoint and, if the requester had found it late, the time on its `cpu_clock` then.
+  std::atomic<int64_t> stopped_ns{0};
+  std::atomic<int64_t> stopped_cpu_ns{0};
+  std::atomic<bool> is_late{false};
+  std::atomic<clockid_t> cpu_clock{0};
   /// Counters that let other threads see progress.
   std::atomic<uint32_t> native_calls{0};
   std::atomic<uint32_t> fibers_readied{0};
   bool ran_foreground = false;
   StackCache stack_cache;
+  std::vector<Fiber*> fibers_that_ran;
 
   alignas(kCacheLine) TimerHeap timers;
   std::atomic<bool> idle{false};

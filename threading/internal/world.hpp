@@ -2,13 +2,13 @@
 
 #include <atomic>
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <vector>
 
+#include "threading/internal/safepoint_recorder.hpp"
 #include "threading/internal/worker_state.hpp"
 #include "threading/safepoint.hpp"
-#include "threading/spin_lock.hpp"
-#include "threading/statistics.hpp"
+#include "threading/safepoint_record.hpp"
 
 namespace heddle::threading {
 
@@ -23,6 +23,7 @@ class World {
 
   /// Marks `worker` active, after any safepoint in progress.
   void activate(WorkerState& worker) {
+    worker.cpu_clock.store(own_cpu_clock(), std::memory_order_relaxed);
     worker.status.store(WorkerState::kActive);
     honour_request(worker);
   }
@@ -36,35 +37,57 @@ class World {
 
   void stop(Fiber& self, Cause cause, FunctionRef operation);
 
-  [[nodiscard]] SafepointStatistics statistics() const;
+  /// Makes an empty safepoint, from a worker that is idle or between fibers.
+  void stop_briefly(WorkerState& worker);
+
+  /// Takes part in the work that `run_with_helpers` offers, if it still does. For a worker that runs no fiber.
+  void help();
+
+  // These three are for the operation of a safepoint.
+  void run_with_helpers(unsigned helpers, FunctionRef lead, FunctionRef help);
+  void end_phase(std::string_view name);
+  [[nodiscard]] std::span<const Phase> phases() const { return record_->phases; }
+
+  [[nodiscard]] SafepointStatistics statistics() const { return recorder_.statistics(); }
 
  private:
-  struct Record {
-    Cause cause;
-    int64_t requested_ns = 0;
-    int64_t time_to_safepoint_ns = 0;
-    std::optional<Site> site;
+  /// A worker that has been asked to stop.
+  struct Awaited {
+    WorkerState* worker;
+    /// When the requester saw that it had.
+    int64_t seen_ns = 0;
+    /// Its CPU time when it was found to be late. Both are 0 if it was not.
+    int64_t late_ns = 0;
+    int64_t late_cpu_ns = 0;
   };
 
   static bool is_request(uint32_t epoch) { return epoch % 2 != 0; }
 
   void stand_still(WorkerState& worker);
   void await_resumption(uint32_t epoch);
+  void run_safepoint(WorkerState& worker, Fiber* self, Cause cause, FunctionRef operation);
   int64_t take_turn(WorkerState& requester);
-  Fiber* await_workers(const WorkerState& requester);
-  [[nodiscard]] bool among_slowest(int64_t time_to_safepoint_ns) const;
-  void resume(Fiber& self, Record& record);
+  void await_workers(const WorkerState& requester);
+  [[nodiscard]] Arrival arrival_of(const Awaited& awaited) const;
+  void note_arrivals(Fiber* self);
+  void resume();
 
   Core& core_;
   std::atomic<uint32_t> epoch_{0};
-  /// Workers inside `stand_still`, and those of them that sleep.
+  /// How many more workers may call `job_`.
+  std::atomic<unsigned> seats_{0};
+  const FunctionRef* job_ = nullptr;
+  /// Workers inside `stand_still`, those of them that sleep, and workers that may be inside `job_`.
   alignas(kCacheLine) std::atomic<uint32_t> stopped_{0};
   std::atomic<uint32_t> sleeping_{0};
+  std::atomic<unsigned> helping_{0};
 
-  /// The current requester's list of workers that have not stopped.
-  alignas(kCacheLine) std::vector<WorkerState*> pending_;
-  mutable SpinLock statistics_lock_;
-  SafepointStatistics statistics_;
+  /// These belong to the current requester.
+  alignas(kCacheLine) std::vector<Awaited> awaited_;
+  SafepointRecord* record_ = nullptr;
+  uint64_t count_ = 0;
+  int64_t phase_start_ns_ = 0;
+  SafepointRecorder recorder_;
 };
 
 }  // namespace heddle::threading
