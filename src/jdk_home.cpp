@@ -10,7 +10,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "runtime/jdk/vm.hpp"
+#include "runtime/classes/jdk_facts.hpp"
 #include "src/errors.hpp"
 
 namespace heddle::cli {

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/sources/class_path.hpp"
 #include "runtime/classes/sources/module_image.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 struct Sources {
   explicit Sources(const LoadingConfig& config) : image(config.jdk_home + "/lib/modules") {
-    for (const auto& [module, path] : config.module_patches) patches.try_emplace(module, path, config.jdk_version);
+    for (const auto& [module, path] : config.module_patches) patches.try_emplace(module, path, jdk().version);
     if (!config.boot_class_path_append.empty()) appended.emplace(config.boot_class_path_append);
   }
 

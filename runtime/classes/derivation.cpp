@@ -5,6 +5,7 @@
 
 #include "runtime/classes/access.hpp"
 #include "runtime/classes/host.hpp"
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/layout.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/names.hpp"
@@ -33,7 +34,7 @@ const classfile::ClassFile& read(Mutator& self, Unit& unit, std::span<const uint
                                  std::string_view name) {
   classfile::ReadOptions options;
   options.trusted = trusted;
-  options.max_major_version = classfile::major_version_of(loading_config().jdk_version);
+  options.max_major_version = classfile::major_version_of(jdk().version);
   options.enable_preview = trusted || loading_config().enable_preview;
   if (!name.empty()) options.expected_name = name;
 
@@ -54,7 +55,7 @@ std::string_view choose_name(Mutator& self, Class& type, const DefineRequest& re
   const std::string_view declared = type.file->name;
   const std::string_view name = request.name.empty() ? declared : request.name;
   if (!request.hidden && name != declared) {
-    const bool expected_first = loading_config().jdk_version > 17;
+    const bool expected_first = jdk().wrong_name_starts_with_expected;
     throw_new(self, "java/lang/NoClassDefFoundError", "{} (wrong name: {})", expected_first ? name : declared,
               expected_first ? declared : name);
   }

@@ -15,7 +15,6 @@ namespace heddle::runtime {
 
 struct LoadingConfig {
   std::string jdk_home;
-  int jdk_version = 0;
   std::string boot_class_path_append;
   /// Module names, each with a class path that overrides its classes.
   std::vector<std::pair<std::string, std::string>> module_patches;

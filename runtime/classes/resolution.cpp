@@ -5,6 +5,7 @@
 #include "runtime/classes/access.hpp"
 #include "runtime/classes/dispatch.hpp"
 #include "runtime/classes/host.hpp"
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
@@ -69,7 +70,7 @@ Method* find_polymorphic_method(Class& type, std::string_view name) {
 Field& resolve_field(Mutator& self, Class* caller, Class& type, std::string_view name, std::string_view descriptor) {
   Field* field = find_field(type, name, descriptor);
   if (field == nullptr) {
-    if (loading_config().jdk_version < 21) throw_new(self, "java/lang/NoSuchFieldError", "{}", name);
+    if (!jdk().describes_missing_fields) throw_new(self, "java/lang/NoSuchFieldError", "{}", name);
     throw_new(self, "java/lang/NoSuchFieldError", "Class {} does not have member field '{} {}'", external_name(type),
               source_name(descriptor), name);
   }

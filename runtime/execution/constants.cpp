@@ -1,6 +1,7 @@
 #include "runtime/execution/constants.hpp"
 
 #include "runtime/classes/access.hpp"
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/loading.hpp"
@@ -11,7 +12,6 @@
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/trampolines.hpp"
-#include "runtime/execution/vm_state.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -61,7 +61,7 @@ Object* bootstrap(Thread& thread, KnownMethod& linker, Class& caller, uint16_t i
   const Local arguments(thread, make_array(thread, object_class.get(thread), specifier.arguments.size(), [&](size_t i) {
                           return resolve_constant(thread, caller, specifier.arguments[i])->get();
                         }));
-  if (vm.jdk_version == 17) {
+  if (jdk().linkers_take_pool_index) {
     return linker.call<Object*>(thread, caller.mirror(), int32_t{index}, method, name, type, arguments, rest...);
   }
   return linker.call<Object*>(thread, caller.mirror(), method, name, type, arguments, rest...);

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "runtime/classes/host.hpp"
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
@@ -11,7 +12,6 @@
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/strings.hpp"
-#include "runtime/execution/vm_state.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -97,7 +97,7 @@ void create_mirror(Mutator& self, Class& type, const DefineRequest& request) {
   mirror_domain.set(mirror, request.protection_domain.get());
   mirror_data.set(mirror, request.class_data.get());
   if (type.is_array()) mirror_component.set(mirror, type.component->mirror().get());
-  if (vm.jdk_version >= 25) {
+  if (jdk().has_modifiers_in_mirror) {
     mirror_modifiers.set(mirror, class_modifiers(type));
     mirror_primitive.set(mirror, type.is_primitive());
   }

@@ -95,6 +95,20 @@ void add_root_source(RootSource& source) { host.sources.push_back(&source); }
 
 gc::Host& heap_host() { return host; }
 
+bool has_root(Thread& thread, const Object* object) {
+  struct Search final : gc::RootVisitor {
+    const Object* wanted = nullptr;
+    bool found = false;
+    void visit(std::span<Ref> roots) override {
+      found |= std::ranges::any_of(roots, [&](Ref root) { return root.get() == wanted; });
+    }
+    void keep(gc::RootGroup& /*group*/) override {}
+  } search;
+  search.wanted = object;
+  visit_thread(thread, search);
+  return search.found;
+}
+
 void await_pending_references(Thread& thread) {
   host.reference_handler = &thread;
   threading::wait_until(thread, threading::WaitReason::Service, threading::Deadline::never(),

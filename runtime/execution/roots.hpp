@@ -24,6 +24,9 @@ void add_root_source(RootSource& source);
 /// The heap's view of the VM.
 gc::Host& heap_host();
 
+/// Whether one of the thread's own roots is `object`. For safepoints.
+bool has_root(Thread& thread, const gc::Object* object);
+
 /// Blocks until a collection has cleared references that the library has not taken yet.
 void await_pending_references(Thread& thread);
 

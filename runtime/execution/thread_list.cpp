@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/vm_state.hpp"
@@ -31,7 +32,7 @@ constinit KnownField<int32_t> thread_status_17{"java/lang/Thread", "threadStatus
 constinit KnownField<int32_t> holder_status{"java/lang/Thread$FieldHolder", "threadStatus"};
 
 /// The field says only whether a thread is new, alive or ended. The rest of its state is in its fiber's wait record.
-KnownField<int32_t>& status_field() { return vm.jdk_version == 17 ? thread_status_17 : holder_status; }
+KnownField<int32_t>& status_field() { return jdk().has_thread_holder ? holder_status : thread_status_17; }
 
 struct ThreadList {
   threading::SpinLock lock;
@@ -147,7 +148,7 @@ void reset_peak_thread_count() {
 }
 
 Object* thread_fields(Object* thread_object) {
-  return vm.jdk_version == 17 ? thread_object : thread_holder.get(thread_object);
+  return jdk().has_thread_holder ? thread_holder.get(thread_object) : thread_object;
 }
 
 int32_t thread_status(Object* thread_object) {

@@ -12,7 +12,6 @@ namespace heddle::runtime {
 struct VmState {
   gc::Heap* heap = nullptr;
   threading::Scheduler* scheduler = nullptr;
-  int jdk_version = 0;
 };
 
 inline VmState vm;

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/loading.hpp"
@@ -52,7 +53,7 @@ void create_thread_groups(Thread& thread) {
   KnownMethod constructor_17(kGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
   KnownMethod constructor_21(kGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V");
   constexpr int32_t kMaxPriority = 10;
-  main_group = boot_loader().add_root(vm.jdk_version == 17
+  main_group = boot_loader().add_root(!jdk().has_thread_holder
                                           ? constructor_17.construct(thread, nullptr, parent, name)
                                           : constructor_21.construct(thread, parent, name, kMaxPriority, false));
 }
@@ -104,11 +105,11 @@ void create_thread_object(Thread& thread, std::string_view name, Handle group, b
   // The constructor takes the current thread for the parent, so the object must be current before it runs.
   const Local object(thread, allocate_instance(thread, thread_class.get(thread)));
   bind_thread_object(thread, object.get());
-  if (vm.jdk_version == 17) thread_priority.set(object, Thread::kNormalPriority);
+  if (!jdk().has_thread_holder) thread_priority.set(object, Thread::kNormalPriority);
   thread_constructor.call(thread, object, group, Local(thread, new_string(thread, name)));
   // Later JDKs keep the status in an object that the constructor has just made.
   bind_thread_object(thread, object.get());
-  if (vm.jdk_version == 17) {
+  if (!jdk().has_thread_holder) {
     thread_daemon.set(object, daemon);
     group_add.call(thread, group, object);
   } else {

@@ -1,5 +1,6 @@
 // Runs a program's `main`, through the same helper class as the `java` command, so its checks and errors are the same.
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/resolution.hpp"
 #include "runtime/execution/known.hpp"
@@ -50,8 +51,7 @@ void call_main(Thread& thread, Class& main_class, Handle arguments) {
 void launch(Thread& thread, Program program) {
   if (program.kind == Program::Kind::Source) {
     program.arguments.insert(program.arguments.begin(), program.name);
-    program.name = vm.jdk_version <= 21 ? "jdk.compiler/com.sun.tools.javac.launcher.Main"
-                                        : "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher";
+    program.name = jdk().source_launcher;
   }
   const Local name(thread, platform_string(thread, program.name));
   Class& main_class = mirrored_class(check_and_load_main.call<Object*>(thread, true, launch_mode(program.kind), name));

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <mutex>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/execution/known.hpp"
@@ -41,7 +42,6 @@ constinit Session* session = nullptr;
 LoadingConfig loading_config_for(const Options& options) {
   LoadingConfig config;
   config.jdk_home = options.jdk_home;
-  config.jdk_version = options.jdk_version;
   config.boot_class_path_append = options.boot_class_path_append;
   config.enable_preview = options.enable_preview;
   config.verify_user_classes = options.verify_user_classes;
@@ -69,7 +69,7 @@ void create_vm(const Options& options, std::function<void(const Statistics&)> at
   session = new Session;
   session->options = options;
   session->at_exit = std::move(at_exit);
-  vm.jdk_version = options.jdk_version;
+  choose_jdk(options.jdk_version);
   install_crash_handler();
   reserve_metadata();
   configure_loading(loading_config_for(options));

@@ -11,6 +11,7 @@ runtime_sources += files(
   'natives/method_handles.cpp',
   'natives/objects.cpp',
   'natives/references.cpp',
+  'natives/scoped_memory.cpp',
   'natives/signals.cpp',
   'natives/system.cpp',
   'natives/threads.cpp',

@@ -32,6 +32,7 @@ void add_all_natives() {
   add_reference_natives();
   add_signal_natives();
   add_unsafe_natives();
+  add_scoped_memory_natives();
   add_method_handle_natives();
   add_intrinsic_natives();
   add_reflection_natives();

@@ -127,6 +127,7 @@ void add_throwable_natives();
 void add_reference_natives();
 void add_signal_natives();
 void add_unsafe_natives();
+void add_scoped_memory_natives();
 void add_method_handle_natives();
 void add_intrinsic_natives();
 /// reflection/natives.cpp: classes, members, arrays, loaders, modules and stack walks.

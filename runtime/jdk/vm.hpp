@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 
 #include "gc/statistics.hpp"
@@ -8,9 +7,6 @@
 #include "threading/statistics.hpp"
 
 namespace heddle::runtime {
-
-/// The feature releases whose class library Heddle can boot.
-inline constexpr std::array kSupportedJdks{17};
 
 /// What a run measured.
 struct Statistics {

@@ -201,10 +201,16 @@ class Jdk:
         return self.home / "bin/java"
 
     @property
+    def version(self) -> int:
+        version = re.search(r'^JAVA_VERSION="(\d+)', self.release, re.MULTILINE)
+        if version is None:
+            raise Failure(f"{self.home}/release gives no JAVA_VERSION")
+        return int(version[1])
+
+    @property
     def oldest_target(self) -> int:
         """The lowest `--release` that this javac accepts."""
-        version = re.search(r'^JAVA_VERSION="(\d+)', self.release, re.MULTILINE)
-        return 7 if version and int(version[1]) < 20 else 8
+        return 7 if self.version < 20 else 8
 
     def compile(self, sources: Sequence[Path], options: Sequence[str] = ()) -> Path:
         """Returns a cached folder with the classes of `sources`."""

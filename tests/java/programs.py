@@ -22,9 +22,11 @@ HEADER_DEFAULTS = {
     "hotspot": "",
     "options": "",
     "release": "17",
+    "since": "",
     "status": "0",
     "stdin": "",
     "stress": "256k",
+    "until": "",
 }
 
 
@@ -55,12 +57,22 @@ class Program:
                 raise Failure(f"{path}: unknown header '{setting[1]}'")
             self.header[setting[1]] = setting[2]
 
+    def runs_on(self, jdk: Jdk) -> bool:
+        return int(self.header["since"] or jdk.version) <= jdk.version <= int(self.header["until"] or jdk.version)
+
+    @property
+    def preview_options(self) -> list[str]:
+        """What one JDK has as a feature, an earlier one may have as a preview."""
+        return ["--enable-preview"] if self.header["since"] else []
+
     def javac_options(self, jdk: Jdk) -> list[str]:
-        release = max(int(self.header["release"]), jdk.oldest_target)
-        return ["-g", "-parameters", "--release", str(release), f"-XDstringConcat={self.header['concatenation']}"]
+        release = jdk.version if self.header["since"] else max(int(self.header["release"]), jdk.oldest_target)
+        concatenation = f"-XDstringConcat={self.header['concatenation']}"
+        return ["-g", "-parameters", "--release", str(release), *self.preview_options, concatenation]
 
     def java_arguments(self, classes: Path) -> list[str]:
         return [
+            *self.preview_options,
             *shlex.split(self.header["options"]),
             *("-cp", str(classes), self.name.replace("/", ".")),
             *shlex.split(self.header["arguments"]),
@@ -87,7 +99,8 @@ class Suite:
         self._jdk = jdk
         self._timeout = timeout
         paths = sorted(ROOT.glob("*/*.java"))
-        self.programs = [Program(path) for path in paths if path.parent.name not in NOT_PROGRAMS]
+        programs = [Program(path) for path in paths if path.parent.name not in NOT_PROGRAMS]
+        self.programs = [program for program in programs if program.runs_on(jdk)]
 
     def check(self, program: Program, mode: Mode, folder: Path) -> None:
         arguments = program.java_arguments(self._classes(program))

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/io/descriptors.hpp"
@@ -69,7 +70,7 @@ uint64_t open_by_address(Thread& thread, Slot* arguments) {
 }  // namespace
 
 void add_file_natives() {
-  add_natives("java/io/FileDescriptor", {native<sync_descriptor>(vm.jdk_version < 21 ? "sync" : "sync0")});
+  add_natives("java/io/FileDescriptor", {native<sync_descriptor>(jdk().has_virtual_threads ? "sync0" : "sync")});
   for (const std::string_view name : {"sun/nio/ch/FileDispatcherImpl", "sun/nio/ch/UnixFileDispatcherImpl"}) {
     add_natives(name, {native<force>("force0"), native<lock>("lock0")});
   }

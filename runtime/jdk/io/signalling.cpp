@@ -6,6 +6,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/io/natives.hpp"
 #include "runtime/jdk/natives.hpp"
@@ -49,10 +50,10 @@ Signallable::~Signallable() {
 }
 
 void add_signalling_natives() {
-  if (vm.jdk_version < 21) {
-    add_natives("sun/nio/ch/NativeThread", {leaf<current>("current"), native<signal>("signal")});
-  } else {
+  if (jdk().has_virtual_threads) {
     add_natives("sun/nio/ch/NativeThread", {leaf<current>("current0"), native<signal>("signal0")});
+  } else {
+    add_natives("sun/nio/ch/NativeThread", {leaf<current>("current"), native<signal>("signal")});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/classfile/modified_utf8.hpp"
@@ -74,7 +75,7 @@ std::string mangle(std::string_view name) {
 void* find_in_loader(Thread& thread, const Method& method, const std::string& symbol) {
   const Handle loader = method.holder->loader->object();
   const Local entry(thread, new_string(thread, symbol));
-  if (vm.jdk_version < 25) return reinterpret_cast<void*>(find_native.call<int64_t>(thread, loader, entry));
+  if (!jdk().find_native_takes_method) return reinterpret_cast<void*>(find_native.call<int64_t>(thread, loader, entry));
   const Local name(thread, new_string(thread, method.name));
   return reinterpret_cast<void*>(find_native.call<int64_t>(thread, loader, method.holder->mirror(), entry, name));
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/thread_list.hpp"
@@ -30,7 +31,7 @@ enum class Stage : uint8_t { NotEmbedded, Embedded, ShuttingDown, Destroyed };
 std::atomic<Stage> stage = Stage::NotEmbedded;
 
 std::string next_thread_name(Thread& thread) {
-  if (vm.jdk_version >= 21) return to_modified_utf8(next_name_21.call<Object*>(thread));
+  if (jdk().has_virtual_threads) return to_modified_utf8(next_name_21.call<Object*>(thread));
   return fmt::format("Thread-{}", next_number_17.call<int32_t>(thread));
 }
 
@@ -129,14 +130,12 @@ bool is_running() { return vm.scheduler != nullptr && stage != Stage::Destroyed;
 
 bool may_idle() { return stage == Stage::Embedded || stage == Stage::Destroyed; }
 
-jint latest_version() {
-  return *(std::upper_bound(kVersions.begin(), kVersions.end(), version_of(vm.jdk_version)) - 1);
-}
+jint latest_version() { return *(std::upper_bound(kVersions.begin(), kVersions.end(), version_of(jdk().version)) - 1); }
 
 bool is_supported_version(jint version) {
   // Before there is a VM, its JDK is not known.
   return std::binary_search(kVersions.begin(), kVersions.end(), version) &&
-         (vm.jdk_version == 0 || version <= latest_version());
+         (jdk().version == 0 || version <= latest_version());
 }
 
 JNIEnv* create_java_vm(const Options& options, std::function<void(const Statistics&)> at_exit) {

@@ -1,5 +1,6 @@
 #include "runtime/jdk/natives.hpp"
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/calls.hpp"
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/vm_state.hpp"
@@ -22,7 +23,8 @@ uint64_t load_library(Thread& thread, Slot* arguments) {
 void add_jni_natives() {
   jni::register_global_roots();
   jni::open_libraries();
-  add_natives("jdk/internal/loader/NativeLibraries", {{"load", load_library, vm.jdk_version < 21 ? 5U : 4U, false}});
+  add_natives("jdk/internal/loader/NativeLibraries",
+              {{"load", load_library, jdk().library_load_takes_kind ? 5U : 4U, false}});
 }
 
 }  // namespace heddle::runtime

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/execution/known.hpp"
@@ -136,7 +137,7 @@ jint monitor_exit(Env& env, Handle object) {
 
 Object* new_direct_buffer(Env& env, void* memory, jlong capacity) {
   const auto address = reinterpret_cast<int64_t>(memory);
-  if (vm.jdk_version >= 21) return new_buffer_21.construct(env.thread, address, capacity);
+  if (jdk().has_long_buffer_capacity) return new_buffer_21.construct(env.thread, address, capacity);
   return new_buffer_17.construct(env.thread, address, static_cast<int32_t>(capacity));
 }
 

@@ -1,8 +1,8 @@
 #include "runtime/execution/objects.hpp"
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/strings.hpp"
-#include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/natives/threads.hpp"
 
@@ -31,7 +31,7 @@ void add_object_natives() {
                                       leaf<get_class>("getClass"),
                                       leaf<identity_hash>("hashCode"),
                                       native<clone_object>("clone"),
-                                      native<wait>(vm.jdk_version == 17 ? "wait" : "wait0"),
+                                      native<wait>(jdk().has_virtual_threads ? "wait0" : "wait"),
                                       native<notify_waiters<false>>("notify"),
                                       native<notify_waiters<true>>("notifyAll"),
                                   });

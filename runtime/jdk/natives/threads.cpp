@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
@@ -26,7 +27,7 @@ constexpr std::string_view kHolder = "java/lang/Thread$FieldHolder";
 template <typename T>
 struct ThreadField {
   constexpr explicit ThreadField(std::string_view name) : in_thread(kThread, name), in_holder(kHolder, name) {}
-  KnownField<T>& field() { return vm.jdk_version == 17 ? in_thread : in_holder; }
+  KnownField<T>& field() { return jdk().has_thread_holder ? in_holder : in_thread; }
   T get(Object* thread) { return field().get(thread_fields(thread)); }
 
   KnownField<T> in_thread;
@@ -192,12 +193,12 @@ void add_thread_natives() {
           leaf<current_thread>("currentThread"),
           leaf<current_thread>("currentCarrierThread"),
           native<start>("start0"),
-          native<yield>(vm.jdk_version == 17 ? "yield" : "yield0"),
-          vm.jdk_version == 17 ? native<sleep_milliseconds>("sleep(J)") : native<sleep_nanoseconds>("sleep0"),
+          native<yield>(jdk().has_virtual_threads ? "yield0" : "yield"),
+          jdk().has_virtual_threads ? native<sleep_nanoseconds>("sleep0") : native<sleep_milliseconds>("sleep(J)"),
           native<sleep_nanoseconds>("sleepNanos0"),
           leaf<give_permit>("interrupt0"),
           native<holds_monitor>("holdsLock"),
-          native<get_state>(vm.jdk_version == 17 ? "getState" : "threadState"),
+          native<get_state>(jdk().has_virtual_threads ? "threadState" : "getState"),
           leaf<set_priority>("setPriority0"),
           leaf<[](Object* /*self*/, Object* /*name*/) {}>("setNativeName"),
           native<all_threads>("getThreads"),

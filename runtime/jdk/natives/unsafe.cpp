@@ -184,7 +184,6 @@ void add_unsafe_natives() {
           }>("throwException"),
           leaf<load_average>("getLoadAverage0"),
       });
-  add_natives("jdk/internal/misc/ScopedMemoryAccess", {nothing("registerNatives")});
 }
 
 }  // namespace heddle::runtime

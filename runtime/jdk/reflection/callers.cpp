@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classfile/annotations.hpp"
 #include "runtime/execution/known.hpp"
@@ -129,7 +130,7 @@ bool is_call_plumbing(const Method& method) {
 void add_caller_natives() {
   add_natives("jdk/internal/reflect/Reflection", {native<caller_class>("getCallerClass")});
   add_natives("jdk/internal/misc/VM", {native<latest_user_defined_loader>("latestUserDefinedLoader0")});
-  if (vm.jdk_version >= 25) return;  // It has no security manager.
+  if (!jdk().has_security_manager) return;
   add_natives("java/lang/SecurityManager", {native<class_context>("getClassContext")});
   add_natives("java/security/AccessController", {
                                                     native<stack_context>("getStackAccessControlContext"),

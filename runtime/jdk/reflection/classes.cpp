@@ -1,5 +1,6 @@
 // What java.lang.Class asks about a class itself.
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
@@ -76,8 +77,7 @@ int32_t access_flags(Class& type) { return type.access; }
 
 int32_t file_version(Class& type) {
   const classfile::ClassFile* file = type.element().file;
-  return file == nullptr ? classfile::major_version_of(vm.jdk_version)
-                         : file->minor_version << 16 | file->major_version;
+  return file == nullptr ? classfile::major_version_of(jdk().version) : file->minor_version << 16 | file->major_version;
 }
 
 bool instance_test(Class& type, Object* object) { return is_instance(object, type); }
@@ -112,7 +112,7 @@ void add_class_natives() {
                   leaf<file_version>("getClassFileVersion0"),
                   leaf<access_flags>("getClassAccessFlagsRaw0"),
               });
-  if (vm.jdk_version < 25) {  // Later ones answer these from fields of the mirror.
+  if (!jdk().has_modifiers_in_mirror) {
     add_natives("java/lang/Class", {
                                        leaf<interface_test>("isInterface"),
                                        leaf<array_test>("isArray"),

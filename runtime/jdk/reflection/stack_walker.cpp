@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/objects.hpp"
@@ -44,10 +45,6 @@ constinit KnownClass resolved_method_class{kResolvedMethod};
 constinit KnownField<Object*> resolved_method_holder{kResolvedMethod, "vmholder"};
 constinit KnownField<uint32_t> resolved_method_target{kResolvedMethod, "vmTarget"};
 
-/// Whether frames are ClassFrameInfos with a ResolvedMethodName, rather than bare classes or holders of a MemberName.
-/// Those JDKs also give the size of the buffer where the others give the size of the batch.
-bool has_class_frames() { return vm.jdk_version >= 25; }
-
 void fill_class_frame(Thread& thread, Handle info, const Method& method, bool classes_only) {
   info_flags.set(info, info_flags.get(info) | method.access | (method.is_hidden ? kHiddenFlag : 0) |
                            (method.is_caller_sensitive ? kCallerSensitiveFlag : 0));
@@ -63,7 +60,7 @@ void fill_class_frame(Thread& thread, Handle info, const Method& method, bool cl
 
 void fill_element(Thread& thread, Handle buffer, int32_t index, const Frame& frame, bool classes_only) {
   const Local info(thread, element_at(buffer.array(), index));
-  if (has_class_frames()) {
+  if (jdk().has_class_frames) {
     fill_class_frame(thread, info, frame.method(), classes_only);
   } else if (classes_only) {
     set_element(buffer, index, frame.method().holder->mirror().get());
@@ -76,7 +73,7 @@ void fill_element(Thread& thread, Handle buffer, int32_t index, const Frame& fra
 
 /// Fills `buffer` from `start` with the frames from `next` on, and advances `next`. Returns the index after the last.
 int32_t fill_batch(Thread& thread, int64_t mode, Frame*& next, int32_t size, int32_t start, Handle buffer) {
-  const int32_t limit = std::min(has_class_frames() ? size : start + size, buffer.array()->length);
+  const int32_t limit = std::min(jdk().has_class_frames ? size : start + size, buffer.array()->length);
   int32_t end = start;
   for (; end < limit && !next->is_sentinel(); next = next->caller()) {
     if (next->method().is_hidden && (mode & kShowsHidden) == 0) continue;
@@ -104,7 +101,7 @@ Object* begin_walk(Thread& thread, Handle walker, int64_t mode, int32_t skip, in
   }
   const int32_t end = fill_batch(thread, mode, next, size, start, buffer);
   return consume_frames.call<Object*>(thread, walker, reinterpret_cast<int64_t>(next), skip,
-                                      has_class_frames() ? end - start : size, start, end);
+                                      jdk().has_class_frames ? end - start : size, start, end);
 }
 
 /// A virtual thread is a fiber with a stack of its own, so there is never a continuation to walk.
@@ -128,8 +125,8 @@ int32_t continue_counted_walk(Thread& thread, Handle walker, int32_t mode, int64
 }
 
 Location location_in(Handle info) {
-  const uint32_t method = has_class_frames() ? resolved_method_target.get(info_class_or_method.get(info))
-                                             : member_name_target.get(info_member_name.get(info));
+  const uint32_t method = jdk().has_class_frames ? resolved_method_target.get(info_class_or_method.get(info))
+                                                 : member_name_target.get(info_member_name.get(info));
   return {method, static_cast<uint32_t>(info_bci.get(info))};
 }
 

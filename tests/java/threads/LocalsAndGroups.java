@@ -59,7 +59,7 @@ public class LocalsAndGroups {
     members[3].join();
     Thread[] listed = new Thread[8];
     Set<String> names = new TreeSet<>();
-    for (int i = group.enumerate(listed); i-- > 0; ) names.add(listed[i].toString());
+    for (int i = group.enumerate(listed); i-- > 0; ) names.add(listed[i].toString().replaceFirst("#\\d+,", ""));
     show("group", group.activeCount(), names, group.getParent(), group.getParent().getParent());
     outcome("daemon too late", () -> members[0].setDaemon(true));
     group.interrupt();

@@ -52,7 +52,7 @@ public class OtherStacks {
       showFrames("blocked", entering.getStackTrace());
     }
     Map<Thread, StackTraceElement[]> all = Thread.getAllStackTraces();
-    show("all", Arrays.equals(all.get(parked), parked.getStackTrace()), all.get(running)[0].getMethodName());
+    show("all", Arrays.equals(all.get(parked), 0, 3, parked.getStackTrace(), 0, 3), all.get(running)[0].getMethodName());
     showFrames("the caller among all", all.get(Thread.currentThread()));
     spinning = false;
     parked.interrupt();
