@@ -13,6 +13,9 @@ struct DefineRequest;
 /// Allocates a plain instance of Object.
 Object* new_plain_object(Mutator& self);
 
+/// Collects the whole heap, which unloads the classes that nothing reaches.
+void collect_garbage(Mutator& self);
+
 /// Fills `type.mirror_root`, and makes the offsets of the static fields count from the start of the mirror.
 void create_mirror(Mutator& self, Class& type, const DefineRequest& request);
 

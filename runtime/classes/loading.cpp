@@ -66,6 +66,18 @@ Class* try_load_array(Mutator& self, Loader& loader, std::string_view name) {
   return type == nullptr ? nullptr : &array_of(self, *type);
 }
 
+/// A dropped class holds far more metadata than heap, so the heap alone would ask for a collection too late. Collects
+/// whenever metadata has grown by half, and by a minimum, since the last time.
+void relieve_metadata(Mutator& self) {
+  constexpr size_t kLeastGrowth = size_t{32} << 20;
+  static constinit std::atomic<size_t> limit = kLeastGrowth;
+  size_t seen = limit;
+  if (metadata_in_use() < seen || !limit.compare_exchange_strong(seen, SIZE_MAX)) return;
+  collect_garbage(self);
+  const size_t kept = metadata_in_use();
+  limit = kept + std::max(kLeastGrowth, kept / 2);
+}
+
 Class& define_hidden_class(Mutator& self, Loader& loader, std::span<const uint8_t> bytes,
                            const DefineRequest& request) {
   Unit* unit = &loader;
@@ -125,6 +137,7 @@ Class& load_type(Mutator& self, Loader& loader, std::string_view descriptor) {
 }
 
 Class& define_class(Mutator& self, Loader& loader, std::span<const uint8_t> bytes, const DefineRequest& request) {
+  if (!loader.is_permanent() || (request.hidden && !request.strong)) relieve_metadata(self);
   Class& type = (request.hidden ? define_hidden_class : define_named_class)(self, loader, bytes, request);
   note_loaded(type, "", request.source);
   return type;

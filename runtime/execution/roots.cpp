@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/classes/host.hpp"
 #include "runtime/classes/unit.hpp"
 #include "runtime/classfile/reference_maps.hpp"
 #include "runtime/execution/monitors.hpp"
@@ -94,6 +95,8 @@ HeapHost& host = *new HeapHost;
 void add_root_source(RootSource& source) { host.sources.push_back(&source); }
 
 gc::Host& heap_host() { return host; }
+
+void collect_garbage(Mutator& self) { vm.heap->collect(self); }
 
 bool has_root(Thread& thread, const Object* object) {
   struct Search final : gc::RootVisitor {

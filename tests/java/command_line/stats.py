@@ -82,6 +82,16 @@ def test_stats_at_system_exit(shell: Shell) -> None:
     require(threads["preemptions"] > 0 and threads["steals"] == 0, "one worker preempts and cannot steal", threads)
 
 
+def test_dropped_classes_leave_memory_flat(shell: Shell) -> None:
+    """The heap is too large to ask for a collection, and the classes are twice what the metadata range holds."""
+    shell.install_fixtures()
+    peaks = []
+    for count in (10_000, 100_000):
+        shell.expect(f"-Xms1g -Xmx1g --stats stats.json Dropper {count}", f"{count}\n")
+        peaks.append(json.loads((shell.folder / "stats.json").read_text())["peak_rss_bytes"])
+    require(peaks[1] < peaks[0] + (32 << 20), "the peak of memory grows with the number of classes", peaks)
+
+
 def test_stats_at_halt(shell: Shell) -> None:
     shell.install_fixtures()
     shell.expect("--stats stats.json Busy halt", "ready\n", status=8)
