@@ -40,7 +40,7 @@ Class& make_class(const Class& model, std::string_view name) {
 Class& create_array_class(Mutator& self, Class& component) {
   Loader& boot = boot_loader();
   Arena& arena = component.unit->arena();
-  Class& type = make_class(component, arena.copy("[" + descriptor_of(component)));
+  Class& type = make_class(component, arena.copy(fmt::format("[{}", descriptor_of(component))));
   type.kind = component.is_primitive() ? gc::ShapeKind::PrimitiveArray : gc::ShapeKind::ReferenceArray;
   type.element_shift = std::countr_zero(size_of(component.basic_type));
   type.component = &component;

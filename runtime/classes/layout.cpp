@@ -15,6 +15,8 @@ struct Injection {
   std::string_view class_name;
   std::string_view name;
   std::string_view descriptor;
+  /// If not empty, a field that marks the JDKs in which this one is needed.
+  std::string_view beside = {};
 };
 
 constexpr std::string_view kObject = "Ljava/lang/Object;";
@@ -28,6 +30,10 @@ constexpr Injection kInjections[] = {
     {"java/lang/ClassLoader", "vmLoader", "J"},
     {"java/lang/ClassLoader", "vmToken", kObject},
     {"java/lang/Module", "vmModule", "J"},
+    {"java/lang/Thread", "vmGroupIndex", "I", "group"},
+    {"java/lang/Thread", "vmOlder", kObject, "group"},
+    {"java/lang/Thread", "vmYounger", kObject, "group"},
+    {"java/lang/ThreadGroup", "vmOldest", kObject, "threads"},
     {"java/lang/invoke/MemberName", "vmTarget", "I"},
     {"java/lang/invoke/ResolvedMethodName", "vmTarget", "I"},
     {"java/lang/invoke/ResolvedMethodName", "vmholder", kObject},
@@ -49,9 +55,12 @@ void make_fields(Class& type) {
   std::vector<Field> fields;
   fields.reserve(type.file->fields.size());
   for (const classfile::Member& declaration : type.file->fields) fields.push_back({member_of(type, declaration)});
+  const auto declares = [&](std::string_view name) {
+    return std::any_of(fields.begin(), fields.end(), [&](const Field& field) { return field.name == name; });
+  };
   for (const Injection& injection : kInjections) {
     if (injection.class_name != type.name || !type.loader->is_boot()) continue;
-    if (std::any_of(fields.begin(), fields.end(), [&](const Field& f) { return f.name == injection.name; })) continue;
+    if (declares(injection.name) || !(injection.beside.empty() || declares(injection.beside))) continue;
     fields.push_back({{&type, injection.name, injection.descriptor, nullptr, classfile::kAccPrivate}});
   }
   type.fields = type.unit->arena().copy<Field>(fields);

@@ -111,7 +111,8 @@ void create_thread_object(Thread& thread, std::string_view name, Handle group, b
   bind_thread_object(thread, object.get());
   if (!jdk().has_thread_holder) {
     thread_daemon.set(object, daemon);
-    group_add.call(thread, group, object);
+    // `System.initPhase1` adds the first thread itself.
+    if (thread_counts().started > 1) group_add.call(thread, group, object);
   } else {
     thread_set_daemon.call(thread, object, daemon);
   }

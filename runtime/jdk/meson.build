@@ -14,6 +14,7 @@ runtime_sources += files(
   'natives/scoped_memory.cpp',
   'natives/signals.cpp',
   'natives/system.cpp',
+  'natives/thread_groups.cpp',
   'natives/threads.cpp',
   'natives/throwables.cpp',
   'natives/unsafe.cpp',

@@ -28,6 +28,7 @@ void add_all_natives() {
   add_object_natives();
   add_system_natives();
   add_thread_natives();
+  add_thread_group_natives();
   add_throwable_natives();
   add_reference_natives();
   add_signal_natives();

@@ -123,6 +123,7 @@ void add_all_natives();
 void add_object_natives();
 void add_system_natives();
 void add_thread_natives();
+void add_thread_group_natives();
 void add_throwable_natives();
 void add_reference_natives();
 void add_signal_natives();
