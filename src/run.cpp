@@ -9,10 +9,10 @@
 #include "runtime/classes/sources/libzip.hpp"
 #include "runtime/jdk/vm.hpp"
 #include "src/errors.hpp"
-#include "src/files/output_file.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
 #include "src/options/help.hpp"
+#include "src/reports/stats_report.hpp"
 #include "src/reports/usage_meter.hpp"
 
 namespace heddle::cli {
@@ -57,18 +57,9 @@ void check_jar(const std::string& path) {
 
 [[noreturn]] void launch(const Settings& settings, const runtime::Program& program, const UsageMeter& meter) {
   if (program.kind == runtime::Program::Kind::Jar) check_jar(program.name);
-  const bool wants_table = settings.stats_path == "-";
-  std::optional<OutputFile> file;
-  if (!settings.stats_path.empty() && !wants_table) file.emplace(settings.stats_path);
+  StatsReport stats(settings.stats_path);
   runtime::run_program(settings.vm, program, [&](const runtime::Statistics& statistics) {
-    if (settings.stats_path.empty()) return;
-    const RunRecord record{settings.vm, program, statistics, meter.read()};
-    if (wants_table) return print(stderr, stats_table(record));
-    try {
-      file->write(stats_json(record));
-    } catch (const std::exception& error) {
-      print_error(error);
-    }
+    stats.write({settings.vm, program, statistics, meter.read()});
   });
 }
 

@@ -10,9 +10,9 @@
 
 #include "runtime/jdk/jni/java_vm.hpp"
 #include "src/errors.hpp"
-#include "src/files/output_file.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/vm_options.hpp"
+#include "src/reports/stats_report.hpp"
 #include "src/reports/usage_meter.hpp"
 
 namespace heddle::cli {
@@ -62,18 +62,12 @@ struct Run {
     const std::string* command = settings.property("sun.java.command");
     runtime::Program program;
     if (command != nullptr) program.name = command->substr(0, command->find(' '));
-    const RunRecord record{settings.vm, program, statistics, meter.read()};
-    try {
-      if (file) file->write(stats_json(record));
-      if (settings.stats_path == "-") std::fputs(stats_table(record).c_str(), stderr);
-    } catch (const std::exception& error) {
-      print_error(error);
-    }
+    stats->write({settings.vm, program, statistics, meter.read()});
   }
 
   UsageMeter meter;
   Settings settings;
-  std::optional<OutputFile> file;
+  std::optional<StatsReport> stats;
 };
 
 std::shared_ptr<Run> prepare(const JavaVMInitArgs& arguments) {
@@ -84,7 +78,7 @@ std::shared_ptr<Run> prepare(const JavaVMInitArgs& arguments) {
   settings.vm.jdk_home = jdk.home;
   settings.vm.jdk_version = jdk.version;
   if (settings.property("java.class.path") == nullptr) settings.set_property("java.class.path", "");
-  if (!settings.stats_path.empty() && settings.stats_path != "-") run->file.emplace(settings.stats_path);
+  run->stats.emplace(settings.stats_path);
   return run;
 }
 
