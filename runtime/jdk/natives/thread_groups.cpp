@@ -8,11 +8,11 @@
 #include <algorithm>
 #include <string>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/strings.hpp"
-#include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "threading/scheduler.hpp"
 
@@ -164,7 +164,7 @@ void list(Thread& thread, Handle group, Handle stream, int32_t indent) {
 }  // namespace
 
 void add_thread_group_natives() {
-  if (vm.jdk_version != 17) return;
+  if (jdk().has_thread_holder) return;
   add_natives(kGroup, {
                           native<add_member>("add(Ljava/lang/Thread;)"),
                           native<remove_member>("remove(Ljava/lang/Thread;)"),
