@@ -1,5 +1,6 @@
 #include "threading/safepoint.hpp"
 
+#include <algorithm>
 #include <set>
 #include <stdexcept>
 #include <thread>
