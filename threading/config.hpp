@@ -12,8 +12,8 @@ struct Config {
   unsigned workers = available_cpus();
   /// Bytes of host frames for each fiber: the meaning of -Xss.
   size_t stack_size = size_t{1} << 20;
-  /// Bytes of C frames for each fiber.
-  size_t native_stack_size = size_t{768} << 10;
+  /// Bytes of C frames for each fiber, beyond its `stack_size`, since the host may compile its frames to C frames.
+  size_t native_stack_size = size_t{256} << 10;
   /// How long a worker stays with one fiber while others are ready. Zero turns time slicing off.
   int64_t slice_ns = 2'000'000;
   /// Fibers beyond this many share stacks.

@@ -77,9 +77,10 @@ class Fiber {
   [[nodiscard]] std::byte* host_frames_base() const { return control_.stack->origin; }
   [[nodiscard]] std::byte* host_frames_limit() const { return control_.stack->limit; }
 
-  /// Only the fiber itself may ask.
+  /// Only the fiber itself may ask these two.
+  [[nodiscard]] const std::byte* native_stack_limit() const { return control_.native_bottom + kNativeStackReserve; }
   [[nodiscard]] bool native_stack_low() const {
-    return static_cast<const std::byte*>(__builtin_frame_address(0)) < control_.native_bottom + kNativeStackReserve;
+    return static_cast<const std::byte*>(__builtin_frame_address(0)) < native_stack_limit();
   }
 
   /// Where the bytes at `address` in this fiber's stack are now: in place, or in the saved copy. Any other address

@@ -19,6 +19,9 @@ class alignas(kCacheLine) Worker {
   /// The poll word: the running fiber's `host_frames_limit`, or zero when the fiber should call `poll`.
   [[nodiscard]] uintptr_t poll_limit() const { return poll_limit_.load(std::memory_order_relaxed); }
 
+  /// Its address, for compiled code.
+  [[nodiscard]] const void* poll_word() const { return &poll_limit_; }
+
  protected:
   explicit Worker(unsigned index) : index_(index) {}
 

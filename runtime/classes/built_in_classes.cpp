@@ -52,6 +52,7 @@ Class& create_array_class(Mutator& self, Class& component) {
   type.interfaces[1] = &load_class(self, boot, "java/io/Serializable");
   lay_out_supertypes(type);
   create_mirror(self, type, {});
+  type.unit->add_class(type);
   return type;
 }
 

@@ -56,6 +56,16 @@ bool Class::is_secondary_subtype_of(const Class& other) const {
   return false;
 }
 
+uint8_t wide_arguments_of(std::string_view descriptor, bool is_static) {
+  uint8_t wide = 0;
+  uint8_t bit = is_static ? 1 : 2;
+  for (const std::string_view parameter : classfile::parameters(descriptor)) {
+    if (slot_count(value_type(parameter)) == 2) wide |= bit;
+    bit <<= 1;
+  }
+  return wide;
+}
+
 uint32_t signature_hash(std::string_view name, std::string_view descriptor) {
   return static_cast<uint32_t>(std::hash<std::string_view>()(name) + descriptor.size());
 }

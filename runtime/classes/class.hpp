@@ -26,6 +26,7 @@ constexpr BasicType value_type(std::string_view descriptor) {
 
 struct Class;
 class Loader;
+struct MethodHistory;
 struct Package;
 class Thread;
 class Unit;
@@ -66,6 +67,9 @@ struct Field : Member {
 /// The signature-polymorphic methods that the VM carries out itself, by passing the call on to another method.
 enum class Trampoline : uint8_t { None, InvokeBasic, LinkToStatic, LinkToSpecial, LinkToVirtual, LinkToInterface };
 
+/// What compiled code calls for a method that is not compiled. Set before any class is loaded.
+inline constinit const void* interpreter_entry = nullptr;
+
 struct Method : Member {
   static constexpr uint16_t kNoVtableIndex = 0xffff;
 
@@ -87,6 +91,19 @@ struct Method : Member {
   /// Left out of stack traces.
   bool is_hidden = false;
   bool is_caller_sensitive = false;
+  /// A bit for each of the first eight arguments, the receiver included, that takes two slots.
+  uint8_t wide_arguments = 0;
+  /// Whether `compiled_entry` is the method's own code.
+  std::atomic<bool> is_compiled = false;
+  /// Set when a class that overrides the method is linked, and when code comes to rely on there being none.
+  std::atomic<bool> is_overridden = false;
+  std::atomic<bool> has_dependent_code = false;
+  /// In the interpreter. They race, and may lose counts.
+  uint32_t calls = 0;
+  uint32_t back_edges = 0;
+  std::atomic<const void*> compiled_entry = interpreter_entry;
+  /// The compiler's own notes, made when the method first gets hot.
+  std::atomic<MethodHistory*> history = nullptr;
   /// The VM's own implementation, which wins over bytecode and over JNI.
   NativeEntry native = nullptr;
   /// What JNI keeps of a native method once it is bound.
@@ -200,6 +217,9 @@ inline Class& class_of(const Object* object) { return static_cast<Class&>(object
 inline bool is_instance(const Object* object, const Class& type) {
   return object != nullptr && class_of(object).is_subtype_of(type);
 }
+
+/// What `Method::wide_arguments` holds.
+uint8_t wide_arguments_of(std::string_view descriptor, bool is_static);
 
 /// What `Method::hash` holds.
 uint32_t signature_hash(std::string_view name, std::string_view descriptor);

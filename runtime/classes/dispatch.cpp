@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/classes/access.hpp"
+#include "runtime/classes/host.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
@@ -50,6 +51,7 @@ void build_vtable(Mutator& self, Class& type) {
     for (size_t slot = 0; slot < inherited; slot++) {
       if (!same_signature(method, *vtable[slot]) || !overrides_slot(method, slot)) continue;
       constrain_override(self, type, method, *vtable[slot]);
+      vtable[slot]->is_overridden = true;
       vtable[slot] = &method;
       own_slot = std::min(own_slot, slot);
     }

@@ -31,6 +31,9 @@ void call_initialiser(Mutator& self, Method& initialiser);
 /// Sets `native` in those methods of one of the JDK's classes that the VM implements.
 void bind_vm_natives(Class& type);
 
+/// Stops the world to discard the compiled code that took `method` to have no override.
+void invalidate_dependent_code(Mutator& self, Method& method);
+
 /// Whether the pending exception is an instance of this class of the boot loader. Does not collect.
 bool pending_is(const Mutator& self, std::string_view class_name);
 

@@ -133,6 +133,7 @@ void make_methods(Class& type) {
     method.argument_slots = classfile::parameter_slots(method.descriptor) + (method.is_static() ? 0 : 1);
     method.max_locals = std::max(method.argument_slots, declaration.code ? declaration.code->max_locals : uint16_t{0});
     method.result = value_type(classfile::return_descriptor(method.descriptor));
+    method.wide_arguments = wide_arguments_of(method.descriptor, method.is_static());
     method.hash = signature_hash(method.name, method.descriptor);
 
     const auto annotated = [&](std::string_view descriptor) {

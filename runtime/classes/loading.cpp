@@ -17,7 +17,7 @@ namespace {
 const LoadingConfig* config = nullptr;
 
 void note_loaded(Class& type, std::string_view source_prefix, std::string_view source) {
-  type.unit->count_class();
+  type.unit->add_class(type);
   if (!config->log) return;
   fmt::print("[class,load] {} source: {}{}\n", external_name(type), source_prefix, source);
   std::fflush(stdout);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <unordered_set>
+
+#include "runtime/classes/class.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -14,6 +17,7 @@ struct Registry {
   threading::SpinLock lock;
   std::vector<Unit*> permanent;
   std::vector<Unit*> collectable;
+  std::unordered_set<uint32_t> classes;
   std::atomic<size_t> loaded = 0;
   std::atomic<size_t> unloaded = 0;
 };
@@ -53,10 +57,11 @@ void Unit::make_token(Object* memory) {
   token_ = Ref(memory);
 }
 
-void Unit::count_class() {
-  registry.loaded++;
-  const std::lock_guard guard(lock_);
-  class_count_++;
+void Unit::add_class(const Class& type) {
+  const std::lock_guard guard(registry.lock);
+  registry.loaded += type.file != nullptr ? 1 : 0;
+  registry.classes.insert(type.word());
+  if (!permanent_) classes_.push_back(&type);
 }
 
 const Ref* Unit::failure_of(const void* site) {
@@ -84,10 +89,18 @@ void visit_permanent_units(gc::RootVisitor& visitor) {
 void sweep_units(const gc::Liveness& liveness) {
   std::erase_if(registry.collectable, [&](Unit* unit) {
     if (liveness.is_live(*unit)) return false;
-    registry.unloaded += unit->class_count_;
+    for (const Class* type : unit->classes_) {
+      registry.unloaded += type->file != nullptr ? 1 : 0;
+      registry.classes.erase(type->word());
+    }
     delete unit;
     return true;
   });
+}
+
+bool is_loaded_class(uint32_t word) {
+  const std::lock_guard guard(registry.lock);
+  return registry.classes.contains(word);
 }
 
 ClassCounts class_counts() { return {registry.loaded, registry.unloaded}; }

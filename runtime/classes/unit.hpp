@@ -35,7 +35,8 @@ class Unit : public gc::RootGroup {
   /// Makes the token from `memory`, a fresh instance of Object.
   void make_token(Object* memory);
 
-  void count_class();
+  /// Counts a class that has been loaded, or an array class, as the unit's.
+  void add_class(const Class& type);
 
   /// Holds the error with which resolving `site` failed, or is null.
   const Ref* failure_of(const void* site);
@@ -56,7 +57,7 @@ class Unit : public gc::RootGroup {
   std::vector<Unit*> dependencies_;
   std::unordered_map<const void*, const Ref*> failures_;
   Ref token_;
-  size_t class_count_ = 0;
+  std::vector<const Class*> classes_;
 };
 
 /// Shows the roots of the permanent units. For safepoints.
@@ -64,6 +65,9 @@ void visit_permanent_units(gc::RootVisitor& visitor);
 
 /// Deletes the units that a collection did not reach. Nothing may read a dead object after it.
 void sweep_units(const gc::Liveness& liveness);
+
+/// Whether `word` is the compressed address of a class that has not been unloaded.
+bool is_loaded_class(uint32_t word);
 
 struct ClassCounts {
   size_t loaded = 0;

@@ -12,6 +12,7 @@
 
 #include "runtime/classes/class.hpp"
 #include "runtime/classes/metadata.hpp"
+#include "runtime/execution/compiled_code.hpp"
 
 namespace heddle::runtime {
 
@@ -27,7 +28,11 @@ struct Frame {
   /// Set in `cell` while an exception looks for its handler, when the operand stack holds nothing valid.
   static constexpr uint32_t kOperandsDiscarded = 1;
 
-  /// Compressed. 0 in the sentinel at the bottom of every stack.
+  static constexpr uint32_t kSentinel = 0;
+  static constexpr uint32_t kCompiledRun = 1;
+
+  /// Compressed; or `kSentinel` at the bottom of the stack; or `kCompiledRun` in a frame that stands for compiled ones.
+  /// There `cell` and `return_cell` together are `last_compiled`, and the last field leads to the memory that it owns.
   uint32_t method_word;
   /// The cell being executed, compressed. Stored before anything that may walk the stack.
   uint32_t cell;
@@ -37,36 +42,33 @@ struct Frame {
   uint32_t caller_distance;
   uint32_t caller_locals_distance;
 
-  bool is_sentinel() const { return method_word == 0; }
+  bool is_sentinel() const { return method_word == kSentinel; }
+  bool marks_compiled_run() const { return method_word == kCompiledRun; }
+  bool has_method() const { return method_word > kCompiledRun; }
   Method& method() const { return *expand<Method>(method_word); }
   Frame* caller() { return reinterpret_cast<Frame*>(reinterpret_cast<std::byte*>(this) - caller_distance); }
-  Slot* locals() { return reinterpret_cast<Slot*>(this) - method().max_locals; }
+  Slot* locals() {
+    return reinterpret_cast<Slot*>(this) - (has_method() ? method().max_locals : caller_locals_distance / sizeof(Slot));
+  }
   Slot* operands() { return reinterpret_cast<Slot*>(this + 1); }
 
   /// The first byte that the frame cannot use.
   std::byte* end() {
-    return reinterpret_cast<std::byte*>(this) + (is_sentinel() ? sizeof(Frame) : method().frame_extent);
+    return reinterpret_cast<std::byte*>(this) + (has_method() ? method().frame_extent : sizeof(Frame));
   }
+
+  /// The youngest compiled frame of the run, stored whenever that calls out.
+  ReturnSlot last_compiled() const {
+    ReturnSlot slot = nullptr;
+    std::memcpy(&slot, &cell, sizeof slot);
+    return slot;
+  }
+  void set_last_compiled(ReturnSlot slot) { std::memcpy(&cell, &slot, sizeof slot); }
 
   uint32_t bci() const {
     const uint32_t first = first_cell(method());
     return cell < first ? 0 : (cell - first) / kCellSize;
   }
-};
-
-/// The frames from one down to the oldest, for a range-based for.
-class FrameRange {
- public:
-  explicit FrameRange(Frame* youngest) : frame_(youngest) {}
-
-  FrameRange begin() const { return *this; }
-  std::nullptr_t end() const { return nullptr; }
-  bool operator!=(std::nullptr_t) const { return frame_ != nullptr && !frame_->is_sentinel(); }
-  Frame& operator*() const { return *frame_; }
-  void operator++() { frame_ = frame_->caller(); }
-
- private:
-  Frame* frame_;
 };
 
 }  // namespace heddle::runtime

@@ -1,8 +1,10 @@
 runtime_sources += files(
+  'activation.cpp',
   'array_copy.cpp',
   'boxing.cpp',
   'constants.cpp',
   'exceptions.cpp',
+  'frame_roots.cpp',
   'known.cpp',
   'mirrors.cpp',
   'monitors.cpp',

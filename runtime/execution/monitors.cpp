@@ -46,11 +46,11 @@ void release(Thread& thread, Object* object) {
   monitor_in(lock_word(object))->exit(thread);
 }
 
-void drop_record(Thread& thread, std::vector<LockRecord>::iterator record) {
+void drop_record(Thread& thread, LockRecord* record) {
   if (!record->is_recursive) {
     // Only JNI can leave a later entry behind, and that one then stands for the lock.
-    const auto heir = std::find_if(record + 1, thread.locks.end(),
-                                   [&](const LockRecord& later) { return later.object == record->object; });
+    LockRecord* heir = std::find_if(record + 1, thread.locks.end(),
+                                    [&](const LockRecord& later) { return later.object == record->object; });
     if (heir != thread.locks.end()) {
       heir->is_recursive = false;
     } else {
@@ -83,7 +83,7 @@ void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
 }
 
 bool exit_monitor(Thread& thread, Object* object, uint32_t frame) {
-  for (auto record = thread.locks.end(); record != thread.locks.begin();) {
+  for (LockRecord* record = thread.locks.end(); record != thread.locks.begin();) {
     if ((--record)->object != Ref(object) || record->frame != frame) continue;
     drop_record(thread, record);
     return true;
@@ -94,11 +94,10 @@ bool exit_monitor(Thread& thread, Object* object, uint32_t frame) {
 bool exit_frame_monitors(Thread& thread) {
   const uint32_t frame = thread.frame_offset();
   size_t left = 0;
-  for (size_t i = thread.locks.size(); i-- > 0;) {
-    const uint32_t holder = thread.locks[i].frame;
-    if (holder == LockRecord::kNoFrame) continue;
-    if (holder != frame) break;
-    drop_record(thread, thread.locks.begin() + static_cast<ptrdiff_t>(i));
+  for (LockRecord* record = thread.locks.end(); record != thread.locks.begin();) {
+    if ((--record)->frame == LockRecord::kNoFrame) continue;
+    if (record->frame != frame) break;
+    drop_record(thread, record);
     left++;
   }
   return left == (thread.frame->method().is_synchronized() ? 1 : 0);

@@ -4,7 +4,7 @@
 
 #include "runtime/classes/host.hpp"
 #include "runtime/classes/unit.hpp"
-#include "runtime/classfile/reference_maps.hpp"
+#include "runtime/execution/frame_roots.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/thread_list.hpp"
@@ -13,37 +13,6 @@
 
 namespace heddle::runtime {
 namespace {
-
-Ref& as_ref(Slot& slot) { return reinterpret_cast<Ref&>(slot); }
-
-void visit_arguments(const Method& method, Slot* slot, gc::RootVisitor& visitor) {
-  if (!method.is_static()) visitor.visit(as_ref(*slot++));
-  for (const std::string_view parameter : classfile::parameters(method.descriptor)) {
-    if (value_type(parameter) == BasicType::Object) visitor.visit(as_ref(*slot));
-    slot += slot_count(value_type(parameter));
-  }
-}
-
-/// Operands from `callee_locals` on are arguments, which the callee owns and may have overwritten.
-void visit_frame(Frame& frame, Slot* callee_locals, gc::RootVisitor& visitor) {
-  Method& method = frame.method();
-  Class& holder = *method.holder;
-  if (holder.owner != nullptr) visitor.keep(*holder.owner);
-  Slot* locals = frame.locals();
-  if (!method.is_interpreted() || frame.cell < first_cell(method)) return visit_arguments(method, locals, visitor);
-
-  if (method.reference_maps == nullptr) {
-    Arena& arena = holder.unit->arena();
-    method.reference_maps = &arena.make<classfile::ReferenceMaps>(*holder.file, *method.declaration, arena);
-  }
-  Slot* operands = frame.operands();
-  size_t depth = (frame.cell & Frame::kOperandsDiscarded) != 0 ? 0 : method.code().max_stack;
-  if (callee_locals != nullptr) depth = std::min<size_t>(depth, callee_locals - operands);
-  const uint32_t local_count = method.code().max_locals;
-  method.reference_maps->for_each_reference(frame.bci(), {locals, local_count}, {operands, depth}, [&](uint32_t slot) {
-    visitor.visit(as_ref(slot < local_count ? locals[slot] : operands[slot - local_count]));
-  });
-}
 
 void visit_thread(Thread& thread, gc::RootVisitor& visitor) {
   visitor.visit(thread.object);
@@ -55,11 +24,8 @@ void visit_thread(Thread& thread, gc::RootVisitor& visitor) {
   for (Local* local = thread.view(thread.locals); local != nullptr; local = thread.view(local->outer())) {
     visitor.visit(local->root());
   }
-  Slot* callee_locals = nullptr;
-  for (Frame& frame : thread.frames()) {
-    visit_frame(frame, callee_locals, visitor);
-    callee_locals = frame.locals();
-  }
+  if (thread.extra_roots != nullptr) visitor.visit(*thread.extra_roots);
+  visit_frames(thread, visitor);
 }
 
 class HeapHost final : public gc::Host {

@@ -34,10 +34,10 @@ constinit KnownField<Object*> element_method{kElement, "methodName"};
 constinit KnownField<Object*> element_file{kElement, "fileName"};
 constinit KnownField<int32_t> element_line{kElement, "lineNumber"};
 
-std::vector<Location> capture(FrameRange frames, size_t limit) {
+std::vector<Location> capture(const Activation& frames, size_t limit) {
   std::vector<Location> stack;
   stack.reserve(std::min<size_t>(limit, 32));
-  for (const Frame& frame : frames) {
+  for (const Activation& frame : frames) {
     if (stack.size() == limit) break;
     if (!frame.method().is_hidden) stack.push_back(location_of(frame));
   }
@@ -74,10 +74,9 @@ std::string describe(const Location& location) {
 }
 
 void fill_in_stack_trace(Thread& thread, Handle throwable, gc::UseReserve use_reserve) {
-  FrameRange frames = thread.frames();
+  Activation frames = thread.frames();
   for (const std::string_view skipped : {"fillInStackTrace", "<init>"}) {
-    while (frames != nullptr && (*frames).method().name == skipped &&
-           is_instance(throwable.get(), *(*frames).method().holder)) {
+    while (frames && frames.method().name == skipped && is_instance(throwable.get(), *frames.method().holder)) {
       ++frames;
     }
   }
@@ -90,7 +89,7 @@ void fill_in_stack_trace(Thread& thread, Handle throwable, gc::UseReserve use_re
 
   Local backtrace(thread, new_array_in_reserve(primitive_class(BasicType::Int), 1 + 2 * stack.size()));
   auto* words = backtrace.array()->data<uint32_t>();
-  words[0] = frames != nullptr && (*frames).method().is_hidden;
+  words[0] = frames && frames.method().is_hidden;
   std::copy(stack.begin(), stack.end(), reinterpret_cast<Location*>(words + 1));
 
   std::vector<Unit*> units;

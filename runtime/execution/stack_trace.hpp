@@ -20,7 +20,7 @@ struct Location {
   int32_t line() const;
 };
 
-inline Location location_of(const Frame& frame) { return {frame.method_word, frame.bci()}; }
+inline Location location_of(const Activation& frame) { return {compress(&frame.method()), frame.bci()}; }
 
 /// The most frames that a throwable records.
 inline constexpr size_t kMaxStackTraceDepth = 1024;

@@ -7,23 +7,27 @@
 #include <string>
 #include <vector>
 
+#include "gc/allocation_buffer.hpp"
 #include "gc/host.hpp"
 #include "runtime/classes/metadata.hpp"
 #include "runtime/classes/mutator.hpp"
+#include "runtime/execution/activation.hpp"
 #include "runtime/execution/frame.hpp"
+#include "runtime/execution/lock_stack.hpp"
 
 namespace heddle::runtime {
 
-/// One entry into a monitor that has not been left yet.
-struct LockRecord {
-  /// In `frame` when JNI took the lock, which no return releases.
-  static constexpr uint32_t kNoFrame = 0;
-
-  Ref object;
-  /// The offset in the stack of the frame that took the lock.
-  uint32_t frame : 31;
-  /// An earlier record holds the same lock, so this one has nothing to release.
-  bool is_recursive : 1;
+/// What compiled code keeps at hand, at the address in its thread register. Set on every way into such code, since the
+/// fiber may have changed workers or C stacks meanwhile.
+struct CompiledContext {
+  /// Called by a site that has been invalidated.
+  const void* deoptimise = nullptr;
+  const void* poll_word = nullptr;
+  gc::AllocationBuffer* buffer = nullptr;
+  /// The stack pointer plus the poll word must exceed this, which tests for overflow and for a request at once.
+  uintptr_t entry_bound = 0;
+  /// Back-edges until the next that polls, where not all do.
+  int32_t poll_countdown = 0;
 };
 
 /// State that JNI keeps for a thread.
@@ -47,8 +51,10 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   /// The java.lang.Thread. Null in the VM's own threads.
   Ref object;
   Ref scoped_value_cache;
-  /// Oldest first.
-  std::vector<LockRecord> locks;
+  LockStack locks;
+  CompiledContext compiled;
+  /// Roots of a C++ caller that needs more than a few: see `ExtraRoots`.
+  std::vector<Ref>* extra_roots = nullptr;
   std::unique_ptr<ThreadAttachment> jni;
   /// Keeps alive the classes that the thread has seen on the stacks of others, while it describes them.
   std::vector<Unit*> inspected_units;
@@ -64,7 +70,7 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   Thread* next = nullptr;
 
   /// Youngest first. For the thread itself, or for anyone during a safepoint.
-  FrameRange frames() const { return FrameRange(frame == nullptr ? nullptr : view(frame)); }
+  Activation frames() const { return Activation(*this); }
 
   /// What `LockRecord::frame` holds for the youngest frame. For the thread itself.
   uint32_t frame_offset() const {
@@ -86,6 +92,20 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   threading::Site site() const override;
 
   Body body_;
+};
+
+/// Any number of roots for the length of a C++ scope, which must run no Java code.
+class ExtraRoots {
+ public:
+  explicit ExtraRoots(Thread& thread) : thread_(thread) { thread.extra_roots = new std::vector<Ref>; }
+  ExtraRoots(const ExtraRoots&) = delete;
+  ~ExtraRoots() { delete std::exchange(thread_.extra_roots, nullptr); }
+
+  std::vector<Ref>& operator*() const { return *thread_.extra_roots; }
+  std::vector<Ref>* operator->() const { return thread_.extra_roots; }
+
+ private:
+  Thread& thread_;
 };
 
 }  // namespace heddle::runtime

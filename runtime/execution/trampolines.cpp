@@ -10,9 +10,6 @@
 namespace heddle::runtime {
 namespace {
 
-constinit KnownField<Object*> handle_form{"java/lang/invoke/MethodHandle", "form"};
-constinit KnownField<Object*> form_entry{"java/lang/invoke/LambdaForm", "vmentry"};
-
 constexpr std::pair<std::string_view, Trampoline> kTrampolines[] = {
     {"invokeBasic", Trampoline::InvokeBasic},         {"linkToStatic", Trampoline::LinkToStatic},
     {"linkToSpecial", Trampoline::LinkToSpecial},     {"linkToVirtual", Trampoline::LinkToVirtual},
@@ -21,16 +18,19 @@ constexpr std::pair<std::string_view, Trampoline> kTrampolines[] = {
 
 Method& target_of(Object* member_name) { return *expand<Method>(member_name_target.get(member_name)); }
 
-/// Only the number of slots matters to a trampoline, so descriptors share forms.
-Method& form_of(const Method& declaration, Trampoline kind, uint16_t argument_slots) {
+/// Only the sizes of its arguments matter to a trampoline, so descriptors share forms.
+Method& form_of(const Method& declaration, Trampoline kind, std::string_view descriptor) {
+  const auto slots = static_cast<uint16_t>(classfile::parameter_slots(descriptor) + (declaration.is_static() ? 0 : 1));
+  const uint8_t wide = wide_arguments_of(descriptor, declaration.is_static());
   static constinit threading::SpinLock lock;
-  static auto& forms = *new std::map<std::pair<Trampoline, uint16_t>, Method*>;
+  static auto& forms = *new std::map<std::tuple<Trampoline, uint16_t, uint8_t>, Method*>;
   const std::lock_guard guard(lock);
-  Method*& form = forms[{kind, argument_slots}];
+  Method*& form = forms[{kind, slots, wide}];
   if (form == nullptr) {
     form = &boot_loader().arena().make<Method>();
     static_cast<Member&>(*form) = declaration;
-    form->argument_slots = argument_slots;
+    form->argument_slots = slots;
+    form->wide_arguments = wide;
     form->trampoline = kind;
   }
   return *form;
@@ -40,8 +40,7 @@ Method& form_of(const Method& declaration, Trampoline kind, uint16_t argument_sl
 
 Method* trampoline_for(const Method& declaration, std::string_view descriptor) {
   for (const auto& [name, kind] : kTrampolines) {
-    if (name != declaration.name) continue;
-    return &form_of(declaration, kind, classfile::parameter_slots(descriptor) + (declaration.is_static() ? 0 : 1));
+    if (name == declaration.name) return &form_of(declaration, kind, descriptor);
   }
   return nullptr;
 }

@@ -12,6 +12,10 @@ namespace heddle::runtime {
 /// The Method or Field that a resolved MemberName stands for, compressed. Its `clazz` keeps that alive.
 inline constinit KnownField<uint32_t> member_name_target{"java/lang/invoke/MemberName", "vmTarget"};
 
+/// The way from a MethodHandle to the MemberName of the method that runs it.
+inline constinit KnownField<Object*> handle_form{"java/lang/invoke/MethodHandle", "form"};
+inline constinit KnownField<Object*> form_entry{"java/lang/invoke/LambdaForm", "vmentry"};
+
 /// The form of a signature-polymorphic declaration that takes `descriptor`, or null if it is not a trampoline.
 Method* trampoline_for(const Method& declaration, std::string_view descriptor);
 

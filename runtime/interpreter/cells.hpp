@@ -28,8 +28,7 @@ namespace heddle::runtime {
   X(Iaload) X(Laload) X(Baload) X(Caload) X(Saload) X(Iastore) X(Lastore) X(Aastore) X(Bastore) X(Castore) \
   X(Arraylength) X(Athrow) X(Monitorenter) X(Monitorexit)
 
-/// Conditional branches of the same name. `small` is the distance to go if taken, which is never backwards: a loop
-/// goes to a `Loop` in the next cell.
+/// Conditional branches of the same name. `small` is the signed distance; [1] and [2] count taken and not taken.
 #define HEDDLE_BRANCH_OPS(X) \
   X(Ifeq) X(Ifne) X(Iflt) X(Ifge) X(Ifgt) X(Ifle) \
   X(IfIcmpeq) X(IfIcmpne) X(IfIcmplt) X(IfIcmpge) X(IfIcmpgt) X(IfIcmple)
@@ -65,9 +64,9 @@ namespace heddle::runtime {
   X(PutStaticAny)                           /* the same, and [2]: the mirror's root */ \
   X(InvokeStatic) X(InvokeDirect)           /* small: argument slots; [1]: method */ \
   X(InvokeStaticLeaf) X(InvokeDirectLeaf)   /* the same, and [2]: result slots */ \
-  X(InvokeVirtual)                          /* small: argument slots; [1]: method; [2]: vtable index */ \
+  X(InvokeVirtual)                          /* small: argument slots; [1]: CallProfile; [2]: vtable index */ \
   X(InvokeInterface)                        /* the same, but [2]: interface or 0; [3], [4]: cached class, method */ \
-  X(InvokeSelected)                         /* small: length; [1]: method; [2]: interface or 0 */ \
+  X(InvokeSelected)                         /* small: length; [1]: CallProfile; [2]: interface or 0 */ \
   X(InvokePolymorphic) X(InvokeDynamic)     /* [1]: LinkedCall */ \
   X(InitObject)                             /* the call of Object's constructor */ \
   X(CallNative)                             /* the body of a native method; small: result slots */ \

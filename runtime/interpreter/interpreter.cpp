@@ -5,6 +5,8 @@
 // instruction, which is the state that the reference maps describe. A fiber's stack has one address for life, so the
 // four variables survive a collection and a move to another worker.
 
+#include "runtime/interpreter/interpreter.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -18,8 +20,10 @@
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/vm_state.hpp"
+#include "runtime/interpreter/profile.hpp"
 #include "runtime/interpreter/quickening.hpp"
 #include "runtime/interpreter/slow_paths.hpp"
+#include "runtime/interpreter/tiering.hpp"
 #include "runtime/interpreter/unwinding.hpp"
 #include "threading/scheduler.hpp"
 
@@ -28,11 +32,21 @@ namespace {
 
 using namespace arithmetic;
 
+/// `Rebuilt` is when compiled code took over a frame and gave it back. The result is then the end of the operands.
+enum class Ending : uint8_t { Returned, Threw, Rebuilt };
+
 /// How a stay in the loop ended.
 struct Outcome {
   uint64_t result;
-  bool threw;
+  Ending ending;
 };
+
+/// For a back-edge that has seen a request: whether `--polls` puts a poll there.
+bool polls_in_loop(Thread& thread) {
+  if (vm.loop_poll_interval == 0 || --thread.compiled.poll_countdown > 0) return false;
+  thread.compiled.poll_countdown = static_cast<int32_t>(vm.loop_poll_interval);
+  return true;
+}
 
 template <typename T>
 void push(Slot*& sp, T value) {
@@ -69,13 +83,13 @@ void shuffle(Slot*& sp) {
   do {                                         \
     save();                                    \
     thread.pending_exception = Ref(exception); \
-    return {0, true};                          \
+    return {0, Ending::Threw};                 \
   } while (false)
 
 /// Declares `name` as the object `depth` slots down the operand stack, which must not be null.
-#define OBJECT_AT(name, depth)        \
+#define OBJECT_AT(name, depth)           \
   if (*(sp - (depth)) == 0) [[unlikely]] \
-    goto null_pointer;                \
+    goto null_pointer;                   \
   Object* const name = read_slots<Object*>(sp - (depth))
 
 /// Declares `array` and `index` for an access whose value, if it is a store, takes `value_slots`.
@@ -109,14 +123,26 @@ void shuffle(Slot*& sp) {
     push(sp, expression);                                                                \
     NEXT(1);                                                                             \
   }
-#define BRANCHES(with_zero, with_other, relation)                                    \
-  with_zero:                                                                         \
-  if (pop<int32_t>(sp) relation 0) NEXT(pc->small);                                  \
-  NEXT(3);                                                                           \
-  with_other:                                                                        \
-  sp -= 2;                                                                           \
-  if (read_slots<int32_t>(sp) relation read_slots<int32_t>(sp + 1)) NEXT(pc->small); \
-  NEXT(3);
+#define BRANCH_IF(condition)                \
+  if (condition) {                          \
+    if constexpr (Profiles) pc[1].word()++; \
+    const int16_t distance = pc->small;     \
+    pc += distance;                         \
+    if (distance <= 0) goto back_edge;      \
+    DISPATCH();                             \
+  }                                         \
+  if constexpr (Profiles) pc[2].word()++;   \
+  NEXT(3)
+#define BRANCHES(with_zero, with_other, relation) \
+  with_zero:                                      \
+  BRANCH_IF(pop<int32_t>(sp) relation 0);         \
+  with_other:                                     \
+  sp -= 2;                                        \
+  BRANCH_IF(read_slots<int32_t>(sp) relation read_slots<int32_t>(sp + 1));
+/// Declares `receiver` for a call that dispatches, and notes its class.
+#define RECEIVER_AT(depth)    \
+  OBJECT_AT(receiver, depth); \
+  if constexpr (Profiles) pc[1].pointer<CallProfile>()->record(receiver->shape_word)
 #define READS(element, in_object, in_mirror, Type)                  \
   element : {                                                       \
     ELEMENT_BELOW(0);                                               \
@@ -189,7 +215,7 @@ void shuffle(Slot*& sp) {
     auto* const address = reinterpret_cast<std::byte*>(frame);                       \
     thread.frame = frame = reinterpret_cast<Frame*>(address - left.caller_distance); \
     if (left.return_cell == 0) [[unlikely]]                                          \
-      return {to_bits(result), false};                                               \
+      return {to_bits(result), Ending::Returned};                                    \
     sp = locals;                                                                     \
     if constexpr (!std::is_null_pointer_v<Type>) push(sp, result);                   \
     locals = reinterpret_cast<Slot*>(address - left.caller_locals_distance);         \
@@ -199,6 +225,7 @@ void shuffle(Slot*& sp) {
 // NOLINTEND(bugprone-macro-parentheses)
 
 /// Calls `callee` with the arguments that end at `sp`, or if that is null, goes on at `pc` in the youngest frame.
+template <bool Profiles>
 [[gnu::noinline]] Outcome run(Thread& thread, Method* callee, Cell* pc, Slot* sp) {
 #define HEDDLE_LABEL(name) &&name,  // NOLINT(bugprone-macro-parentheses)
   static const void* const kHandlers[] = {HEDDLE_OPS(HEDDLE_LABEL)};
@@ -207,6 +234,7 @@ void shuffle(Slot*& sp) {
   Frame* frame = thread.frame;
   Slot* locals = callee != nullptr ? frame->operands() : frame->locals();
   Cell* resume = nullptr;
+  uint64_t compiled_result = 0;
   const auto save = [&]() __attribute__((always_inline)) { frame->cell = compress(pc); };
   const auto passes = [&](const Object* object) __attribute__((always_inline)) {
     if (object->shape_word == pc[2].word()) return true;
@@ -216,7 +244,29 @@ void shuffle(Slot*& sp) {
   };
   if (callee != nullptr) goto enter;
 
-  // Every way of going backwards comes here, and so does an exception's handler.
+  goto poll;
+
+back_edge:
+  if constexpr (Profiles) {
+    if ((++frame->method().back_edges & (vm.heat_interval - 1)) == 0 && sp == frame->operands()) [[unlikely]] {
+      save();
+      if (const CompiledCode* code = loop_is_hot(thread)) {
+        const Frame left = *frame;
+        const Handover handover = finish_in_compiled(thread, *code);
+        if (handover.operands_end != nullptr)
+          return {reinterpret_cast<uint64_t>(handover.operands_end), Ending::Rebuilt};
+        compiled_result = handover.result;
+        resume = expand<Cell>(left.return_cell);
+        callee = &left.method();
+        sp = std::exchange(locals, reinterpret_cast<Slot*>(frame) - left.caller_locals_distance / sizeof(Slot));
+        frame = thread.frame;
+        goto compiled_return;
+      }
+    }
+  }
+  if (thread.worker().poll_limit() != 0 || !polls_in_loop(thread)) [[likely]]
+    DISPATCH();
+  // The other ways of going backwards come here, and so does an exception's handler.
 poll:
   if (thread.worker().poll_limit() == 0) [[unlikely]] {
     save();
@@ -278,7 +328,7 @@ Iinc:
 IincLoop:
   locals[pc->small] += pc[1].word();
   pc += pc[2].integer();
-  goto poll;
+  goto back_edge;
 
   // The operand stack.
 Pop:
@@ -379,7 +429,7 @@ Jsr:
   push(sp, pc[2].word());
 Loop:
   pc += pc[1].integer();
-  goto poll;
+  goto back_edge;
 Ret:
   pc = cells_of(frame->method()) + locals[pc->small];
   goto poll;
@@ -509,11 +559,11 @@ InvokeStaticLeaf:
   sp += pc[2].word();
   NEXT(3);
 InvokeVirtual : {
-  OBJECT_AT(receiver, pc->small);
+  RECEIVER_AT(pc->small);
   INVOKE(class_of(receiver).vtable[pc[2].word()], 3);
 }
 InvokeInterface : {
-  OBJECT_AT(receiver, pc->small);
+  RECEIVER_AT(pc->small);
   if (receiver->shape_word == std::atomic_ref(pc[3].word()).load(std::memory_order_acquire)) [[likely]] {
     INVOKE(pc[4].pointer<Method>(), 5);
   }
@@ -521,7 +571,7 @@ InvokeInterface : {
   INVOKE(&select_for_interface_call(thread, pc, class_of(receiver)), 5);
 }
 InvokeSelected : {
-  OBJECT_AT(receiver, pc[1].pointer<Method>()->argument_slots);
+  RECEIVER_AT(pc[1].pointer<CallProfile>()->resolved->argument_slots);
   save();
   INVOKE(&select_for_call(thread, pc, class_of(receiver)), pc->small);
 }
@@ -536,33 +586,46 @@ invoke_linked:
   callee = pc[1].pointer<LinkedCall>()->invoker;
 invoke:
   save();
-enter : {
-  const uint32_t entry = callee->entry.load(std::memory_order_acquire);
-  if (entry == 0) [[unlikely]] {
-    const Callee callable = make_callable(thread, {callee, sp});
-    callee = callable.method;
-    sp = callable.arguments_end;
-    goto enter;
+enter:
+  if (Profiles && callee->is_compiled.load(std::memory_order_relaxed)) {
+    compiled_result = call_compiled(thread, *callee, sp);
+    sp -= callee->argument_slots;
+    [[maybe_unused]] compiled_return : if (thread.pending_exception) return {0, Ending::Threw};
+    if (resume == nullptr) return {compiled_result, Ending::Returned};
+    write_slots(sp, compiled_result);
+    sp += slot_count(callee->result);
+    pc = resume;
+    DISPATCH();
   }
-  Slot* const arguments = sp - callee->argument_slots;
-  auto* const next = reinterpret_cast<Frame*>(arguments + callee->max_locals);
-  const uintptr_t address = reinterpret_cast<uintptr_t>(next);
-  const bool must_check = address + callee->frame_extent > thread.worker().poll_limit();
-  if (must_check && address + callee->frame_extent > reinterpret_cast<uintptr_t>(thread.host_frames_limit()))
-      [[unlikely]] {
-    throw_stack_overflow(thread);
+  {
+    const uint32_t entry = callee->entry.load(std::memory_order_acquire);
+    if (entry == 0) [[unlikely]] {
+      const Callee callable = make_callable(thread, {callee, sp});
+      callee = callable.method;
+      sp = callable.arguments_end;
+      goto enter;
+    }
+    Slot* const arguments = sp - callee->argument_slots;
+    auto* const next = reinterpret_cast<Frame*>(arguments + callee->max_locals);
+    const uintptr_t address = reinterpret_cast<uintptr_t>(next);
+    const bool must_check = address + callee->frame_extent > thread.worker().poll_limit();
+    if (must_check && address + callee->frame_extent > reinterpret_cast<uintptr_t>(thread.host_frames_limit()))
+        [[unlikely]] {
+      throw_stack_overflow(thread);
+    }
+    *next = {compress(callee), entry, compress(resume),
+             static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(frame)),
+             static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(locals))};
+    thread.frame = frame = next;
+    locals = arguments;
+    sp = next->operands();
+    pc = expand<Cell>(entry);
+    if (Profiles && (++callee->calls & (vm.heat_interval - 1)) == 0) [[unlikely]]
+      method_is_hot(thread, *callee);
+    if (must_check) [[unlikely]]
+      goto poll;
+    DISPATCH();
   }
-  *next = {compress(callee), entry, compress(resume),
-           static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(frame)),
-           static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(locals))};
-  thread.frame = frame = next;
-  locals = arguments;
-  sp = next->operands();
-  pc = expand<Cell>(entry);
-  if (must_check) [[unlikely]]
-    goto poll;
-  DISPATCH();
-}
 CallNative : {
   const NativeEntry native = frame->method().native;
   write_slots(sp, (native != nullptr ? native : call_jni_method)(thread, locals));
@@ -587,29 +650,43 @@ ReturnNarrowed:
   LEAVE(Slot, narrow(type_in(pc), pop<Slot>(sp)));
 }
 
-}  // namespace
-
-uint64_t execute(Thread& thread, Method& method, std::span<const Slot> arguments) {
-  if (thread.native_stack_low()) throw_stack_overflow(thread);
-  const Frame* const boundary = thread.frame;
-  Method* callee = &method;
-  Cell* handler = nullptr;
-  Slot* sp = std::copy(arguments.begin(), arguments.end(), reinterpret_cast<Slot*>(thread.frame->end()));
-  for (;;) {
+/// Runs until the frame above `boundary` is left, handling exceptions on the way.
+uint64_t run_above(Thread& thread, const Frame* boundary, Method* callee, Slot* sp) {
+  for (;; callee = nullptr) {
+    if (thread.pending_exception) {
+      if (!unwind(thread, boundary)) return 0;
+      sp = thread.frame->operands() + 1;
+    }
     bool out_of_metadata = false;
     try {
-      const Outcome outcome = run(thread, callee, handler, sp);
-      if (!outcome.threw) return outcome.result;
+      Cell* pc = callee == nullptr ? expand<Cell>(thread.frame->cell) : nullptr;
+      if (callee != nullptr && thread.native_stack_low()) throw_stack_overflow(thread);
+      const Outcome outcome = run<false>(thread, callee, pc, sp);
+      if (outcome.ending == Ending::Returned) return outcome.result;
+      sp = reinterpret_cast<Slot*>(outcome.result);
     } catch (const JavaException&) {
     } catch (const std::bad_alloc&) {
       out_of_metadata = true;
     }
     if (out_of_metadata) static_cast<void>(attempt([&] { throw_out_of_memory(thread, "Metaspace"); }));
-    handler = unwind(thread, boundary);
-    if (handler == nullptr) throw JavaException{};
-    callee = nullptr;
-    sp = thread.frame->operands() + 1;
   }
+}
+
+}  // namespace
+
+uint64_t interpret_call(Thread& thread, Method& method) {
+  return run_above(thread, thread.frame, &method, reinterpret_cast<Slot*>(thread.frame->end()) + method.argument_slots);
+}
+
+uint64_t interpret_frames(Thread& thread, const Frame* boundary, Slot* operands_end) {
+  return run_above(thread, boundary, nullptr, operands_end);
+}
+
+uint64_t execute(Thread& thread, Method& method, std::span<const Slot> arguments) {
+  std::copy(arguments.begin(), arguments.end(), reinterpret_cast<Slot*>(thread.frame->end()));
+  const uint64_t result = interpret_call(thread, method);
+  if (thread.pending_exception) throw JavaException{};
+  return result;
 }
 
 }  // namespace heddle::runtime

@@ -1,5 +1,6 @@
 runtime_sources += files(
   'interpreter.cpp',
+  'profile.cpp',
   'quickening.cpp',
   'quickening_linked.cpp',
   'slow_paths.cpp',

@@ -31,30 +31,32 @@ Cell return_cell(const Method& method) {
   return {slot_count(method.result) == 2 ? Op::ReturnTwo : Op::ReturnOne, 0};
 }
 
-Instruction following(const Site& site) {
+Instruction following(const Quickening& site) {
   return classfile::decode(site.method.code().bytecode, site.instruction.next_bci());
 }
 
-int32_t distance_to(const Site& site, uint32_t target) { return static_cast<int32_t>(target - site.instruction.bci); }
+int32_t distance_to(const Quickening& site, uint32_t target) {
+  return static_cast<int32_t>(target - site.instruction.bci);
+}
 
 bool is_narrow_load(const Instruction& instruction) {
   return is_local_load(instruction.opcode) && info(instruction.opcode).pushed_slots == 1 && !instruction.wide;
 }
 
 /// A `wide` instruction skips its first half, and its second is the ordinary form.
-Op emit_wide(const Site& site, Op op) {
+Op emit_wide(const Quickening& site, Op op) {
   const uint32_t half = site.instruction.length / 2;
   site.cell[half] = {op, site.instruction.index};
   if (op == Op::Iinc) site.cell[half + 1].word() = site.instruction.constant;
   return site.emit(Op::Skip, half);
 }
 
-Op quicken_local(const Site& site, Op implicit_form, Op explicit_form) {
+Op quicken_local(const Quickening& site, Op implicit_form, Op explicit_form) {
   if (site.instruction.wide) return emit_wide(site, explicit_form);
   return site.emit(site.instruction.length == 1 ? implicit_form : explicit_form, site.instruction.index);
 }
 
-Op quicken_load(const Site& site) {
+Op quicken_load(const Quickening& site) {
   const Instruction& load = site.instruction;
   if (info(load.opcode).pushed_slots == 2) return quicken_local(site, Op::LoadWide1, Op::LoadWide2);
   if (load.opcode == Opcode::Aload0) {
@@ -70,7 +72,7 @@ Op quicken_load(const Site& site) {
   return quicken_local(site, Op::Load1, Op::Load2);
 }
 
-Op quicken_increment(const Site& site) {
+Op quicken_increment(const Quickening& site) {
   const Instruction& increment = site.instruction;
   if (increment.wide) return emit_wide(site, Op::Iinc);
   if (const Instruction next = following(site); next.opcode == Opcode::Goto && next.target <= increment.bci) {
@@ -79,7 +81,7 @@ Op quicken_increment(const Site& site) {
   return site.emit(Op::Iinc, increment.index, increment.constant);
 }
 
-Op quicken_constant(const Site& site) {
+Op quicken_constant(const Quickening& site) {
   const int32_t value = site.instruction.constant;
   switch (info(site.instruction.opcode).pushes.front()) {
     case 'J': return site.emit(Op::ConstLong1, value);
@@ -89,20 +91,14 @@ Op quicken_constant(const Site& site) {
   }
 }
 
-Op quicken_branch(const Site& site, Op op) {
-  const int32_t distance = distance_to(site, site.instruction.target);
-  if (distance > 0) return site.emit(op, distance);
-  site.cell[1] = {Op::Loop, 0};
-  site.cell[2].word() = distance - 1;
-  return site.emit(op, 1);
-}
+Op quicken_branch(const Quickening& site, Op op) { return site.emit(op, distance_to(site, site.instruction.target)); }
 
-Op quicken_goto(const Site& site) {
+Op quicken_goto(const Quickening& site) {
   const int32_t distance = distance_to(site, site.instruction.target);
   return distance > 0 ? site.emit(Op::Skip, distance) : site.emit(Op::Loop, 0, distance);
 }
 
-Op quicken_switch(const Site& site) {
+Op quicken_switch(const Quickening& site) {
   const classfile::SwitchTable table(site.method.code().bytecode, site.instruction.bci);
   Cell* next = site.cell + 3;
   for (uint32_t i = 0; i < (table.is_dense() ? 1 : table.size()); i++) (next++)->word() = table.key(i);
@@ -111,7 +107,7 @@ Op quicken_switch(const Site& site) {
                    table.size());
 }
 
-Op choose(Site& site) {
+Op choose(Quickening& site) {
   const Instruction& instruction = site.instruction;
   const classfile::OpcodeInfo& facts = info(instruction.opcode);
   if (is_local_load(instruction.opcode)) return quicken_load(site);
@@ -180,8 +176,8 @@ void prepare_method(Method& method) {
 
 Op quicken(Thread& thread, const Slot* operands_end) {
   Method& method = thread.frame->method();
-  Site site{thread, method, classfile::decode(method.code().bytecode, thread.frame->bci()),
-            expand<Cell>(thread.frame->cell)};
+  Quickening site{thread, method, classfile::decode(method.code().bytecode, thread.frame->bci()),
+                  expand<Cell>(thread.frame->cell)};
   // Testing null resolves no class, and leaves the same zero on the stack for either instruction.
   const Opcode opcode = site.instruction.opcode;
   if ((opcode == Opcode::Checkcast || opcode == Opcode::Instanceof) && operands_end[-1] == 0) {

@@ -3,10 +3,12 @@
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/classes/resolution.hpp"
+#include "runtime/classes/unit.hpp"
 #include "runtime/classfile/names.hpp"
 #include "runtime/execution/boxing.hpp"
 #include "runtime/execution/constants.hpp"
 #include "runtime/execution/trampolines.hpp"
+#include "runtime/interpreter/profile.hpp"
 #include "runtime/interpreter/site.hpp"
 
 namespace heddle::runtime {
@@ -17,12 +19,12 @@ using classfile::Tag;
 
 constexpr std::string_view kIncompatible = "java/lang/IncompatibleClassChangeError";
 
-void require_initialised(Site& site, Class& type) {
+void require_initialised(Quickening& site, Class& type) {
   initialise(site.thread, type);
   site.may_keep = type.is_initialised();
 }
 
-Op quicken_ldc(const Site& site) {
+Op quicken_ldc(const Quickening& site) {
   const classfile::ConstantPool& pool = site.caller().pool();
   const uint16_t index = site.instruction.index;
   const BasicType type = value_type(pool.loadable_descriptor(index));
@@ -66,7 +68,7 @@ Op write_op(const Field& field) {
   }
 }
 
-void check_final_write(const Site& site, const Field& field) {
+void check_final_write(const Quickening& site, const Field& field) {
   const auto fail = [&](const std::string& culprit) {
     throw_new(site.thread, "java/lang/IllegalAccessError",
               "Update to {}static final field {}.{} attempted from a different {}", field.is_static() ? "" : "non-",
@@ -81,11 +83,11 @@ void check_final_write(const Site& site, const Field& field) {
   }
 }
 
-Class& named_class(const Site& site) {
+Class& named_class(const Quickening& site) {
   return resolve_class(site.thread, site.caller(), site.caller().pool().first_u2(site.instruction.index));
 }
 
-Op quicken_field(Site& site, bool is_static, bool writes) {
+Op quicken_field(Quickening& site, bool is_static, bool writes) {
   const Field& field = resolve_field(site.thread, site.caller(), site.instruction.index);
   if (field.is_static() != is_static) {
     throw_new(site.thread, kIncompatible, "Expected {}static field {}.{}", is_static ? "" : "non-",
@@ -108,7 +110,7 @@ const Field* field_of_getter(const Method& method) {
 }
 
 /// A call, three bytes long, whose target does not depend on the receiver.
-Op emit_bound_call(const Site& site, const Method& target) {
+Op emit_bound_call(const Quickening& site, const Method& target) {
   if (target.is_leaf) {
     return site.emit(target.is_static() ? Op::InvokeStaticLeaf : Op::InvokeDirectLeaf, target.argument_slots, &target,
                      slot_count(target.result));
@@ -119,7 +121,7 @@ Op emit_bound_call(const Site& site, const Method& target) {
   return site.emit(Op::InvokeDirect, target.argument_slots, &target);
 }
 
-Op quicken_polymorphic(const Site& site, const Method& declaration) {
+Op quicken_polymorphic(const Quickening& site, const Method& declaration) {
   const uint16_t index = site.instruction.index;
   const std::string_view descriptor = site.caller().pool().member_ref(index).descriptor;
   if (const Method* trampoline = trampoline_for(declaration, descriptor)) {
@@ -129,7 +131,7 @@ Op quicken_polymorphic(const Site& site, const Method& declaration) {
                    &link_polymorphic_call(site.thread, site.caller(), index));
 }
 
-Op quicken_call(Site& site) {
+Op quicken_call(Quickening& site) {
   const Opcode opcode = site.instruction.opcode;
   Method& resolved = resolve_method(site.thread, site.caller(), site.instruction.index);
   Class& named = named_class(site);
@@ -152,25 +154,26 @@ Op quicken_call(Site& site) {
   if (opcode == Opcode::Invokespecial) {
     return emit_bound_call(site, select_special(site.thread, site.caller(), named, resolved));
   }
+  const auto profile = [&] { return &site.caller().unit->arena().make<CallProfile>(&resolved); };
   if (opcode == Opcode::Invokeinterface) {
     if (!resolved.holder->is_interface() || resolved.is_private())
-      return site.emit(Op::InvokeSelected, 5, &resolved, &named);
+      return site.emit(Op::InvokeSelected, 5, profile(), &named);
     // Selection itself checks that the receiver implements the method's own interface.
-    return site.emit(Op::InvokeInterface, resolved.argument_slots, &resolved,
+    return site.emit(Op::InvokeInterface, resolved.argument_slots, profile(),
                      &named != resolved.holder ? &named : nullptr);
   }
   if (is_statically_bound(resolved)) return emit_bound_call(site, resolved);
-  if (resolved.holder->is_interface()) return site.emit(Op::InvokeSelected, 3, &resolved, nullptr);
-  return site.emit(Op::InvokeVirtual, resolved.argument_slots, &resolved, resolved.vtable_index);
+  if (resolved.holder->is_interface()) return site.emit(Op::InvokeSelected, 3, profile(), nullptr);
+  return site.emit(Op::InvokeVirtual, resolved.argument_slots, profile(), resolved.vtable_index);
 }
 
-Op quicken_dynamic_call(const Site& site) {
+Op quicken_dynamic_call(const Quickening& site) {
   // Each invokedynamic links apart from the others that name the same entry, so its state is in its own last cell.
   auto& state = *reinterpret_cast<std::atomic<uint32_t>*>(site.cell + 4);
   return site.emit(Op::InvokeDynamic, 0, &link_call_site(site.thread, site.caller(), site.instruction.index, state));
 }
 
-Op quicken_new(Site& site, Class& type) {
+Op quicken_new(Quickening& site, Class& type) {
   if (type.is_abstract()) throw_new(site.thread, "java/lang/InstantiationError", "{}", external_name(type));
   if (type.kind == gc::ShapeKind::Extended)
     throw_new(site.thread, "java/lang/IllegalAccessError", "{}", external_name(type));
@@ -190,7 +193,7 @@ const Field* own_field_at(const Method& method, uint32_t bci) {
   return field != nullptr && !field->is_static() ? field : nullptr;
 }
 
-Op quicken_linked(Site& site) {
+Op quicken_linked(Quickening& site) {
   const classfile::Instruction& instruction = site.instruction;
   const auto type = [&]() -> Class& { return resolve_class(site.thread, site.caller(), instruction.index); };
   const auto emit_new_array = [&](Class& component) {

@@ -10,7 +10,7 @@
 namespace heddle::runtime {
 
 /// An instruction being quickened.
-struct Site {
+struct Quickening {
   Thread& thread;
   Method& method;
   classfile::Instruction instruction;
@@ -33,7 +33,7 @@ struct Site {
   static uint32_t word_of(uint32_t word) { return word; }
 };
 
-Op quicken_linked(Site& site);
+Op quicken_linked(Quickening& site);
 
 /// The instance field that a `getfield` at `bci` names in the method's own class, or null if it is another instruction
 /// or its resolution could load a class or fail.

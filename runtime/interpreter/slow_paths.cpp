@@ -6,6 +6,7 @@
 #include "runtime/classes/dispatch.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/execution/trampolines.hpp"
+#include "runtime/interpreter/profile.hpp"
 #include "runtime/interpreter/quickening.hpp"
 
 namespace heddle::runtime {
@@ -25,10 +26,11 @@ Callee make_callable(Thread& thread, Callee callee) {
   } else if (method.is_abstract()) {
     const Class& receiver = class_of(read_slots<Object*>(callee.arguments_end - method.argument_slots));
     // A virtual call knows which method it named, and so can say more.
-    Cell* site = thread.frame->is_sentinel() ? nullptr : expand<Cell>(thread.frame->cell & ~Frame::kOperandsDiscarded);
-    const bool is_virtual_call =
-        site != nullptr && site->op == Op::InvokeVirtual && site[1].pointer<Method>()->hash == method.hash;
-    throw_abstract_method(thread, receiver, is_virtual_call ? *site[1].pointer<Method>() : method, &method);
+    Cell* site = !thread.frame->has_method() ? nullptr : expand<Cell>(thread.frame->cell & ~Frame::kOperandsDiscarded);
+    const bool is_virtual_call = site != nullptr && site->op == Op::InvokeVirtual &&
+                                 site[1].pointer<CallProfile>()->resolved->hash == method.hash;
+    throw_abstract_method(thread, receiver, is_virtual_call ? *site[1].pointer<CallProfile>()->resolved : method,
+                          &method);
   } else {
     prepare_method(method);
   }
@@ -37,7 +39,7 @@ Callee make_callable(Thread& thread, Callee callee) {
 
 Method& select_for_call(Thread& thread, Cell* cell, Class& receiver) {
   if (const Class* interface = cell[2].pointer<Class>()) check_implements(thread, receiver, *interface);
-  return select_method(thread, receiver, *cell[1].pointer<Method>());
+  return select_method(thread, receiver, *cell[1].pointer<CallProfile>()->resolved);
 }
 
 Method& select_for_interface_call(Thread& thread, Cell* cell, Class& receiver) {

@@ -10,7 +10,7 @@ namespace {
 /// A catch type that cannot be resolved replaces `exception` with the error.
 const classfile::ExceptionHandler* find_handler(Thread& thread, Local& exception) {
   const Method& method = thread.frame->method();
-  if (!method.is_interpreted()) return nullptr;
+  if (!method.is_interpreted() || thread.frame->cell < first_cell(method)) return nullptr;
   for (const classfile::ExceptionHandler& handler : method.code().handlers) {
     if (!handler.covers(thread.frame->bci())) continue;
     if (handler.catch_type == 0) return &handler;
@@ -26,16 +26,15 @@ const classfile::ExceptionHandler* find_handler(Thread& thread, Local& exception
 
 }  // namespace
 
-Cell* unwind(Thread& thread, const Frame* boundary) {
+bool unwind(Thread& thread, const Frame* boundary) {
   Local exception(thread, take_exception(thread));
   for (; thread.frame != boundary; thread.frame = thread.frame->caller()) {
     Frame& frame = *thread.frame;
     frame.cell |= Frame::kOperandsDiscarded;
     if (const classfile::ExceptionHandler* handler = find_handler(thread, exception)) {
-      Cell* target = cells_of(frame.method()) + handler->handler_bci;
-      frame.cell = compress(target);
+      frame.cell = first_cell(frame.method()) + handler->handler_bci * kCellSize;
       write_slots(frame.operands(), exception.get());
-      return target;
+      return true;
     }
     if (!exit_frame_monitors(thread) &&
         !attempt([&] { throw_new(thread, "java/lang/IllegalMonitorStateException"); })) {
@@ -43,7 +42,7 @@ Cell* unwind(Thread& thread, const Frame* boundary) {
     }
   }
   thread.pending_exception = exception.ref();
-  return nullptr;
+  return false;
 }
 
 }  // namespace heddle::runtime

@@ -68,14 +68,12 @@ std::string describe_thread(const Thread& thread) {
     text += fmt::format("\t- {}{}\n", wait, blocker != nullptr ? ", held by " + quoted_name(*blocker) : "");
   }
   size_t depth = 0;
-  for (Frame& frame : thread.frames()) {
+  for (const Activation& frame : thread.frames()) {
     if (frame.method().is_hidden) continue;
     if (depth++ == kMaxStackTraceDepth) return text + "\t...\n";
     text += fmt::format("\tat {}\n", describe(location_of(frame)));
-    const auto offset = reinterpret_cast<std::byte*>(&frame) - thread.view(thread.host_frames_base());
-    for (const LockRecord& record : thread.locks) {
-      if (record.frame != offset || !holds_lock(thread, record.object.get())) continue;
-      text += fmt::format("\t- locked {}\n", describe_object(record.object.get()));
+    for (Object* object : frame.locked_objects()) {
+      if (holds_lock(thread, object)) text += fmt::format("\t- locked {}\n", describe_object(object));
     }
   }
   return text;

@@ -7,7 +7,8 @@
 namespace heddle::threading {
 
 StackPool::StackPool(const Config& config) : config_(config), capacity_(config.stack_pool_size) {
-  pooled_.push_back(std::make_unique<Stack>(config_.native_stack_size, config_.stack_size, 0, true));
+  pooled_.push_back(
+      std::make_unique<Stack>(config_.native_stack_size + config_.stack_size, config_.stack_size, 0, true));
   unused_.push_back(pooled_.back().get());
 }
 
@@ -47,7 +48,8 @@ Stack* StackPool::grow() {
   const size_t colour = pooled_.size();
   guard.unlock();
   try {
-    auto stack = std::make_unique<Stack>(config_.native_stack_size, config_.stack_size, colour, true);
+    auto stack =
+        std::make_unique<Stack>(config_.native_stack_size + config_.stack_size, config_.stack_size, colour, true);
     stack->try_hold();
     guard.lock();
     return pooled_.emplace_back(std::move(stack)).get();
@@ -65,7 +67,7 @@ void StackPool::spill(StackCache& cache) {
 }
 
 Stack& StackPool::create_private(size_t host_size) {
-  auto owned = std::make_unique<Stack>(config_.native_stack_size, host_size, 0, false);
+  auto owned = std::make_unique<Stack>(config_.native_stack_size + host_size, host_size, 0, false);
   Stack& stack = *owned;
   const std::lock_guard guard(private_mutex_);
   private_.emplace(&stack, std::move(owned));

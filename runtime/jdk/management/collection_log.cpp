@@ -73,8 +73,8 @@ void CollectionLog::collected(Thread& thread) {
   const int64_t total_ns = collection_time_ns();
   const int64_t duration_ms = (total_ns - std::exchange(recorded_time_ns_, total_ns)) / threading::kMillisecond;
   const int64_t end_ms = uptime_ms();
-  const bool was_requested = thread.frames() != nullptr && thread.frame->method().name == "gc" &&
-                             thread.frame->method().holder->name == "java/lang/Runtime";
+  const bool was_requested = thread.frames() && thread.frames().method().name == "gc" &&
+                             thread.frames().method().holder->name == "java/lang/Runtime";
   latest_ = {
       vm.heap->statistics().collections, end_ms - duration_ms, end_ms, *before_, MemorySample::now(), was_requested};
   before_.reset();

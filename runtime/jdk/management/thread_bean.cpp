@@ -102,23 +102,21 @@ struct Snapshot {
 };
 
 void add_monitors(const Thread& target, const Object* awaited, Findings& findings, Snapshot& snapshot) {
-  const auto add_locked_at = [&](uint32_t frame_offset, int32_t depth) {
-    for (size_t i = target.locks.size(); i-- > 0;) {
-      const LockRecord& record = target.locks[i];
-      if (record.frame != frame_offset || record.object.get() == awaited) continue;
-      snapshot.monitors.push_back(findings.keep(record.object.get()));
-      snapshot.monitor_depths.push_back(depth);
-    }
+  const auto add = [&](Object* object, int32_t depth) {
+    if (object == awaited) return;
+    snapshot.monitors.push_back(findings.keep(object));
+    snapshot.monitor_depths.push_back(depth);
   };
   if (target.locks.empty()) return;
-  const std::byte* base = target.view(target.host_frames_base());
   int32_t depth = 0;
-  for (const Frame& frame : target.frames()) {
+  for (const Activation& frame : target.frames()) {
     if (static_cast<size_t>(depth) == snapshot.stack.size()) break;
-    add_locked_at(static_cast<uint32_t>(reinterpret_cast<const std::byte*>(&frame) - base), depth);
+    for (Object* object : frame.locked_objects()) add(object, depth);
     if (!frame.method().is_hidden) depth++;
   }
-  add_locked_at(LockRecord::kNoFrame, -1);
+  for (auto record = target.locks.rbegin(); record != target.locks.rend(); ++record) {
+    if (record->frame == LockRecord::kNoFrame) add(record->object.get(), -1);
+  }
 }
 
 Snapshot take_snapshot(const Thread& target, const DumpRequest& request, SynchronizersByOwner& owned,

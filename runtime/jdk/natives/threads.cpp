@@ -145,13 +145,13 @@ Object* get_stack_trace(Thread& thread, Handle self) {
   return element_at(dump_threads(thread, one), 0);
 }
 
-/// The youngest frame that runs with scoped values has their bindings as an argument or a local.
+/// The youngest frame that runs with scoped values has their bindings as an argument. Such methods are never compiled.
 Object* find_scoped_value_bindings(Thread& thread) {
-  for (Frame& frame : thread.frames()) {
+  for (const Activation& frame : thread.frames()) {
     const Method& method = frame.method();
     const std::string_view holder = method.holder->name;
     if (method.name == "runWith" && (holder == kThread || holder == "java/lang/ScopedValue$Carrier")) {
-      return read_slots<Object*>(frame.locals() + 1);
+      return read_slots<Object*>(frame.interpreted_frame()->locals() + 1);
     }
   }
   return nullptr;

@@ -41,12 +41,12 @@ bool is_method_accessor(const Class& type) {
 }
 
 Class* caller_class(Thread& thread) {
-  Frame* asker = thread.frame->caller();
-  if (asker->is_sentinel()) return nullptr;
-  if (!asker->method().is_caller_sensitive) {
+  Activation asker = ++thread.frames();
+  if (!asker) return nullptr;
+  if (!asker.method().is_caller_sensitive) {
     throw_new(thread, "java/lang/InternalError", "CallerSensitive annotation expected at frame 1");
   }
-  for (const Frame& frame : FrameRange(asker->caller())) {
+  for (const Activation& frame : ++asker) {
     if (!is_call_plumbing(frame.method())) return frame.method().holder;
   }
   return nullptr;
@@ -54,7 +54,7 @@ Class* caller_class(Thread& thread) {
 
 Array* class_context(Thread& thread, Handle /*security_manager*/) {
   std::vector<Class*> classes;
-  for (const Frame& frame : thread.frames()) {
+  for (const Activation& frame : thread.frames()) {
     const Method& method = frame.method();
     if (!method.is_native() && !is_call_plumbing(method)) classes.push_back(method.holder);
   }
@@ -62,7 +62,7 @@ Array* class_context(Thread& thread, Handle /*security_manager*/) {
 }
 
 Object* latest_user_defined_loader(Thread& thread) {
-  for (const Frame& frame : thread.frames()) {
+  for (const Activation& frame : thread.frames()) {
     const Class& holder = *frame.method().holder;
     if (holder.loader->is_privileged() || is_method_accessor(holder) ||
         extends_boot_class(holder, "jdk/internal/reflect/ConstructorAccessorImpl")) {
@@ -75,7 +75,7 @@ Object* latest_user_defined_loader(Thread& thread) {
 
 /// The protection domains on the stack, down to the innermost `doPrivileged` and its caller.
 Object* stack_context(Thread& thread) {
-  // The arguments of `AccessController.executePrivileged`, which it keeps alive for this walk.
+  // The arguments of `AccessController.executePrivileged`, which is never compiled, for the sake of this walk.
   constexpr size_t kContextSlot = 1;
   constexpr size_t kCallerSlot = 2;
 
@@ -83,13 +83,14 @@ Object* stack_context(Thread& thread) {
   Object* previous_domain = nullptr;
   Local privileged_context(thread);
   bool is_privileged = false;
-  for (Frame& frame : thread.frames()) {
+  for (const Activation& frame : thread.frames()) {
     const Class* type = frame.method().holder;
     is_privileged =
         frame.method().name == "executePrivileged" && is_boot_class(*type, "java/security/AccessController");
     if (is_privileged) {
-      privileged_context.set(read_slots<Object*>(frame.locals() + kContextSlot));
-      if (Object* caller = read_slots<Object*>(frame.locals() + kCallerSlot)) type = &mirrored_class(caller);
+      privileged_context.set(read_slots<Object*>(frame.interpreted_frame()->locals() + kContextSlot));
+      if (Object* caller = read_slots<Object*>(frame.interpreted_frame()->locals() + kCallerSlot))
+        type = &mirrored_class(caller);
     }
     Object* domain = class_domain.get(type->mirror());
     if (domain != nullptr && domain != previous_domain) {

@@ -29,7 +29,6 @@ constexpr int32_t kCallerSensitiveFlag = 0x00100000;
 constexpr int32_t kHiddenFlag = 0x00400000;
 
 constexpr std::string_view kWalker = "java/lang/StackStreamFactory$AbstractStackWalker";
-constinit KnownField<int64_t> walker_anchor{kWalker, "anchor"};
 constinit KnownMethod consume_frames{kWalker, "doStackWalk"};
 
 constexpr std::string_view kFrameInfo = "java/lang/StackFrameInfo";
@@ -58,7 +57,7 @@ void fill_class_frame(Thread& thread, Handle info, const Method& method, bool cl
   info_class_or_method.set(info, resolved);
 }
 
-void fill_element(Thread& thread, Handle buffer, int32_t index, const Frame& frame, bool classes_only) {
+void fill_element(Thread& thread, Handle buffer, int32_t index, const Activation& frame, bool classes_only) {
   const Local info(thread, element_at(buffer.array(), index));
   if (jdk().has_class_frames) {
     fill_class_frame(thread, info, frame.method(), classes_only);
@@ -72,12 +71,12 @@ void fill_element(Thread& thread, Handle buffer, int32_t index, const Frame& fra
 }
 
 /// Fills `buffer` from `start` with the frames from `next` on, and advances `next`. Returns the index after the last.
-int32_t fill_batch(Thread& thread, int64_t mode, Frame*& next, int32_t size, int32_t start, Handle buffer) {
+int32_t fill_batch(Thread& thread, int64_t mode, Activation& next, int32_t size, int32_t start, Handle buffer) {
   const int32_t limit = std::min(jdk().has_class_frames ? size : start + size, buffer.array()->length);
   int32_t end = start;
-  for (; end < limit && !next->is_sentinel(); next = next->caller()) {
-    if (next->method().is_hidden && (mode & kShowsHidden) == 0) continue;
-    fill_element(thread, buffer, end++, *next, (mode & kClassesOnly) != 0);
+  for (; end < limit && next; ++next) {
+    if (next.method().is_hidden && (mode & kShowsHidden) == 0) continue;
+    fill_element(thread, buffer, end++, next, (mode & kClassesOnly) != 0);
   }
   return end;
 }
@@ -92,15 +91,16 @@ Object* begin_walk(Thread& thread, Handle walker, int64_t mode, int32_t skip, in
   if ((mode & kLiveFrames) != 0) {
     throw_new(thread, "java/lang/UnsupportedOperationException", "Heddle does not support LiveStackFrame");
   }
-  Frame* next = thread.frame;
-  while (!next->is_sentinel() && is_walker_class(*next->method().holder)) next = next->caller();
-  for (int32_t i = 0; i < skip && !next->is_sentinel(); i++) next = next->caller();
-  if ((mode & kFindsCaller) != 0 && !next->is_sentinel() && next->method().is_caller_sensitive) {
+  // The anchor is the address of this, which lasts until the library has consumed the last batch.
+  Activation next = thread.frames();
+  while (next && is_walker_class(*next.method().holder)) ++next;
+  for (int32_t i = 0; i < skip && next; i++) ++next;
+  if ((mode & kFindsCaller) != 0 && next && next.method().is_caller_sensitive) {
     throw_new(thread, "java/lang/UnsupportedOperationException",
-              "StackWalker::getCallerClass called from @CallerSensitive '{}' method", method_name(next->method()));
+              "StackWalker::getCallerClass called from @CallerSensitive '{}' method", method_name(next.method()));
   }
   const int32_t end = fill_batch(thread, mode, next, size, start, buffer);
-  return consume_frames.call<Object*>(thread, walker, reinterpret_cast<int64_t>(next), skip,
+  return consume_frames.call<Object*>(thread, walker, reinterpret_cast<int64_t>(&next), skip,
                                       jdk().has_class_frames ? end - start : size, start, end);
 }
 
@@ -111,12 +111,9 @@ Object* begin_scoped_walk(Thread& thread, Handle walker, Mode mode, int32_t skip
   return begin_walk(thread, walker, mode, skip, size, start, buffer);
 }
 
-int32_t continue_walk(Thread& thread, Handle walker, int64_t mode, int64_t anchor, int32_t size, int32_t start,
+int32_t continue_walk(Thread& thread, Handle /*walker*/, int64_t mode, int64_t anchor, int32_t size, int32_t start,
                       Handle buffer) {
-  auto* next = reinterpret_cast<Frame*>(anchor);
-  const int32_t end = fill_batch(thread, mode, next, size, start, buffer);
-  walker_anchor.set(walker, reinterpret_cast<int64_t>(next));
-  return end;
+  return fill_batch(thread, mode, *reinterpret_cast<Activation*>(anchor), size, start, buffer);
 }
 
 int32_t continue_counted_walk(Thread& thread, Handle walker, int32_t mode, int64_t anchor, int32_t /*last_count*/,

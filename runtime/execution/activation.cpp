@@ -1,0 +1,54 @@
+#include "runtime/execution/activation.hpp"
+
+#include "runtime/execution/thread.hpp"
+
+namespace heddle::runtime {
+
+Activation::Activation(const Thread& thread) : thread_(&thread) {
+  if (thread.frame != nullptr) move_to(thread.view(thread.frame));
+}
+
+void Activation::move_to(Frame* frame) {
+  frame_ = frame->is_sentinel() ? nullptr : frame;
+  scope_ = nullptr;
+  if (frame->marks_compiled_run()) move_to(CompiledFrame(thread_->view(frame->last_compiled())));
+}
+
+void Activation::move_to(CompiledFrame compiled) {
+  if (!compiled) return move_to(frame_->caller());
+  compiled_ = compiled;
+  scope_ = &compiled.code().scopes[compiled.site().scope];
+}
+
+Activation& Activation::operator++() {
+  if (scope_ == nullptr) {
+    move_to(frame_->caller());
+    return *this;
+  }
+  compiled_locks_above_ += scope_->lock_count;
+  if (scope_->caller != Scope::kNoCaller) {
+    scope_ = &compiled_.code().scopes[scope_->caller];
+  } else {
+    move_to(compiled_.caller());
+  }
+  return *this;
+}
+
+std::vector<Object*> Activation::locked_objects() const {
+  const auto offset = reinterpret_cast<std::byte*>(frame_) - thread_->view(thread_->host_frames_base());
+  const uint32_t tag = scope_ != nullptr ? LockRecord::kCompiledFrame : static_cast<uint32_t>(offset);
+  uint32_t skip = scope_ != nullptr ? compiled_locks_above_ : 0;
+  std::vector<Object*> objects;
+  for (auto record = thread_->locks.rbegin(); record != thread_->locks.rend(); ++record) {
+    if (scope_ != nullptr && objects.size() == scope_->lock_count) break;
+    if (record->frame != tag) continue;
+    if (skip > 0) {
+      skip--;
+    } else {
+      objects.push_back(record->object.get());
+    }
+  }
+  return objects;
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/execution/compiled_code.hpp"
+#include "runtime/execution/frame.hpp"
+
+namespace heddle::runtime {
+
+class Thread;
+
+/// One call of a method on a thread's stack, as Java sees it: interpreted, compiled or inlined. It is also the range
+/// from there down to the oldest, and its own iterator. It stays valid while that frame is on the stack.
+class Activation {
+ public:
+  /// The youngest. For the thread itself, or for anyone during a safepoint.
+  explicit Activation(const Thread& thread);
+
+  explicit operator bool() const { return frame_ != nullptr; }
+  Method& method() const { return scope_ != nullptr ? *scope_->method : frame_->method(); }
+  uint32_t bci() const { return scope_ != nullptr ? std::max(scope_->bci, 0) : frame_->bci(); }
+  /// Null if it is compiled.
+  Frame* interpreted_frame() const { return scope_ != nullptr ? nullptr : frame_; }
+  /// The objects whose monitors it has entered, latest first.
+  std::vector<Object*> locked_objects() const;
+
+  Activation& operator++();
+  const Activation& operator*() const { return *this; }
+  bool operator!=(std::nullptr_t) const { return frame_ != nullptr; }
+  Activation begin() const { return *this; }
+  static std::nullptr_t end() { return nullptr; }
+
+ private:
+  void move_to(Frame* frame);
+  void move_to(CompiledFrame compiled);
+
+  const Thread* thread_;
+  /// Its own frame, or the one that marks its run of compiled frames. Null at the end.
+  Frame* frame_ = nullptr;
+  CompiledFrame compiled_;
+  const Scope* scope_ = nullptr;
+  /// Locks that younger compiled scopes hold.
+  uint32_t compiled_locks_above_ = 0;
+};
+
+}  // namespace heddle::runtime

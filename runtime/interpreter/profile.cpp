@@ -1,0 +1,34 @@
+#include "runtime/interpreter/profile.hpp"
+
+#include <atomic>
+
+#include "runtime/interpreter/cells.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+Op op_at(const Method& method, uint32_t bci) {
+  return method.entry == 0 ? Op::Quicken : std::atomic_ref(cells_of(method)[bci].op).load(std::memory_order_acquire);
+}
+
+}  // namespace
+
+bool was_reached(const Method& method, uint32_t bci) { return op_at(method, bci) != Op::Quicken; }
+
+BranchProfile branch_profile(const Method& method, uint32_t bci) {
+  if (!was_reached(method, bci)) return {};
+  Cell* cell = cells_of(method) + bci;
+  return {cell[1].word(), cell[2].word()};
+}
+
+const CallProfile* call_profile(const Method& method, uint32_t bci) {
+  const Op op = op_at(method, bci);
+  const bool dispatches = op == Op::InvokeVirtual || op == Op::InvokeInterface || op == Op::InvokeSelected;
+  return dispatches ? cells_of(method)[bci + 1].pointer<CallProfile>() : nullptr;
+}
+
+uint32_t passing_class(const Method& method, uint32_t bci) {
+  return was_reached(method, bci) ? cells_of(method)[bci + 2].word() : 0;
+}
+
+}  // namespace heddle::runtime
