@@ -8,6 +8,7 @@
 #include "threading/distribution.hpp"
 #include "threading/fiber.hpp"
 #include "threading/safepoint.hpp"
+#include "threading/utilisation.hpp"
 
 namespace heddle::threading {
 
@@ -46,6 +47,7 @@ struct SafepointStatistics {
   std::array<SafepointTimes, kCauseCount> by_cause;
   /// Slowest first. Empty without `Config::statistics`.
   std::vector<SlowSafepoint> slowest;
+  UtilisationMeter utilisation;
 };
 
 struct Statistics {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "src/reports/run_record.hpp"
@@ -76,6 +78,29 @@ Json describe(const gc::Statistics& gc) {
           {"phases", phases}};
 }
 
+/// The percentiles that have at least one value above them, and the maximum.
+Json percentile_curve(const threading::Distribution& values) {
+  Json curve = Json::object();
+  for (const double percent : {10., 25., 50., 75., 90., 95., 98., 99., 99.5, 99.8, 99.9, 99.95, 99.98, 99.99, 99.999}) {
+    const double fraction = percent / 100;
+    if (static_cast<double>(values.count()) * (1 - fraction) < 0.999) break;
+    curve[fmt::format("{}", percent)] = values.percentile(fraction);
+  }
+  if (values.count() > 0) curve["100"] = values.max();
+  return curve;
+}
+
+Json curves(const threading::Statistics& statistics, int64_t wall_ns) {
+  Json utilisation = Json::object();
+  for (const auto& [window_ns, share] : statistics.safepoints.utilisation.curve(wall_ns)) {
+    utilisation[std::to_string(window_ns)] = share;
+  }
+  return {{"run_queue_wait_ns", percentile_curve(statistics.threads.run_queue_wait_ns)},
+          {"time_to_safepoint_ns", percentile_curve(statistics.safepoints.all.time_to_safepoint_ns)},
+          {"pause_ns", percentile_curve(statistics.safepoints.all.pause_ns)},
+          {"mutator_utilisation", utilisation}};
+}
+
 }  // namespace
 
 std::string stats_json(const RunRecord& run) {
@@ -86,7 +111,8 @@ std::string stats_json(const RunRecord& run) {
                      {"peak_rss_bytes", run.usage.peak_rss_bytes},
                      {"threads", describe(run.statistics.threading.threads)},
                      {"safepoints", describe(run.statistics.threading.safepoints)},
-                     {"gc", describe(run.statistics.gc)}};
+                     {"gc", describe(run.statistics.gc)},
+                     {"curves", curves(run.statistics.threading, run.usage.wall_ns)}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -45,6 +45,15 @@ TEST_F(Reports, JsonHasEveryFieldEvenIfNothingHappened) {
   EXPECT_TRUE(json.at("gc").at("phases").is_object());
 }
 
+TEST_F(Reports, CurvesEndWhereTheValuesAndTheRunDo) {
+  for (int value = 1; value <= 10; ++value) statistics.threading.safepoints.all.pause_ns.record(value);
+  statistics.threading.safepoints.utilisation.record_pause(0, 15'000);
+  run.usage.wall_ns = 30'000;
+  const auto curves = nlohmann::json::parse(stats_json(run)).at("curves");
+  EXPECT_EQ(curves.at("pause_ns").dump(), R"({"10":1,"100":10,"25":3,"50":5,"75":8,"90":9})");
+  EXPECT_EQ(curves.at("mutator_utilisation").dump(), R"({"10000":0.0,"20000":0.25})");
+}
+
 TEST_F(Reports, JsonKeepsOddNamesAsText) {
   add_safepoint("a\"\n\xFF\xC3\xA9");
   const auto json = nlohmann::json::parse(stats_json(run));

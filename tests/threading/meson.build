@@ -8,6 +8,7 @@ threading_tests = executable('threading_tests',
   'statistics_test.cpp',
   'steal_policy_test.cpp',
   'stress_test.cpp',
+  'utilisation_test.cpp',
   cpp_pch: '../../pch/testing.hpp',
   override_options: unoptimised,
   dependencies: [threading_dep, gtest_dep])

@@ -10,6 +10,7 @@ void SafepointRecorder::add(const SafepointRecord& record, FunctionRef resume) {
   const std::lock_guard guard(lock_);
   resume();
   ++statistics_.count;
+  statistics_.utilisation.record_pause(record.requested_ns, record.requested_ns + record.pause_ns);
   statistics_.descheduled += record.last_was_descheduled() ? 1 : 0;
   for (SafepointTimes* times : {&statistics_.all, &statistics_.by_cause[static_cast<size_t>(record.cause)]}) {
     times->time_to_safepoint_ns.record(record.time_to_safepoint_ns);
