@@ -77,6 +77,7 @@ endif
 # Each layer is a library that links only those before it.
 subdir('threading')
 subdir('gc')
+subdir('experiments/collectors')
 if get_option('runtime')
   subdir('runtime')
   subdir('src')
@@ -89,7 +90,7 @@ if get_option('runtime')
   exports = meson.current_source_dir() / 'src/exports.map'
   libjvm = shared_library('jvm', 'src/heddle_main.cpp', 'src/commands/subcommands.cpp',
     dependencies: [mimalloc_dep, cli_dep, runtime_dep, libzip_dep],
-    link_args: '-Wl,--version-script=' + exports,
+    link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic'],
     link_depends: exports)
   tools_exports = meson.current_source_dir() / 'src/commands/tools.map'
   tools = shared_library('heddle-tools',

@@ -34,9 +34,28 @@ struct CollectorTraits {
   uint8_t dirty_card = 0;
 };
 
+inline constexpr unsigned kCardShift = 9;
+inline constexpr uint8_t kDirtyCard = 1;
+
+/// A byte for each card of the addresses that a `Ref` reaches. Null until a collector asks for card marking.
+extern uint8_t* card_table;
+
+inline uint8_t* card_of(const void* address) {
+  return card_table + (reinterpret_cast<uintptr_t>(address) >> kCardShift);
+}
+
+/// Tests first, so that workers which store into neighbouring objects do not fight over a line of the table.
+inline void mark_card(uint8_t* card) {
+  if (__atomic_load_n(card, __ATOMIC_RELAXED) != kDirtyCard) __atomic_store_n(card, kDirtyCard, __ATOMIC_RELAXED);
+}
+
 /// Reports that `count` slots of `holder`, from `slot` on, were written other than by `write_ref`: by a
 /// compare-and-set, an array copy or a clone. No poll may come between the write and this call.
-inline void after_write(Object* /*holder*/, Ref* /*slot*/, size_t /*count*/ = 1) {}
+inline void after_write(Object* holder, Ref* slot, size_t count = 1) {
+  if (card_table == nullptr || holder == nullptr || count == 0) return;
+  uint8_t* const last = card_of(slot + count - 1);
+  for (uint8_t* card = card_of(slot); card <= last; ++card) mark_card(card);
+}
 
 /// Stores a reference in an object. The store releases, so whoever reads the reference finds the header set.
 inline void write_ref(Object* holder, Ref* slot, Ref value) {

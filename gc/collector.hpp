@@ -6,7 +6,8 @@
 
 #include "gc/barrier.hpp"
 #include "gc/low_memory.hpp"
-#include "gc/space.hpp"
+#include "gc/sizing.hpp"
+#include "gc/spaces/bump_space.hpp"
 
 namespace heddle::gc {
 
@@ -15,26 +16,33 @@ class Collection;
 /// How far past `Config::max_heap` allocations with `UseReserve::Yes` may go. Every collector has room for it.
 inline constexpr size_t kReserveSize = kMiB;
 
+/// Neither figure counts large objects.
 struct CollectionResult {
-  size_t live_bytes;
+  /// What the collector's spaces still hold.
+  size_t retained_bytes;
   size_t copied_bytes;
 };
 
-/// A composition of spaces. The heap decides when to collect, and never makes two calls at once.
+/// A composition of spaces for the objects below `kLargeObjectSize`; the heap has the larger ones. The heap decides
+/// when to collect, and never makes two calls at once.
 class Collector {
  public:
   virtual ~Collector() = default;
 
-  virtual const CollectorTraits& traits() const = 0;
+  virtual CollectorTraits traits() const { return {BarrierKind::None, AllocationPath::BumpPointer}; }
 
-  /// Memory for a buffer or one object. Succeeds while the live and claimed bytes fit in the heap and its reserve.
+  /// If not, the heap never stops the world.
+  virtual bool can_collect() const { return true; }
+
+  /// Memory for a buffer or one object. An empty block makes the heap collect, and after a whole collection it means
+  /// that memory has run out.
   virtual Block claim(size_t bytes) = 0;
 
-  /// With the world stopped and the buffers emptied: builds a `Tracer` and has `collection` run it.
+  /// With the world stopped and the buffers emptied: runs a `Tracer`, and then `Collection::sweep`.
   virtual CollectionResult collect(Collection& collection) = 0;
 
-  /// Gives the OS idle memory, given that about `budget` bytes will be claimed before the next collection.
-  virtual void release_idle_memory(size_t budget) = 0;
+  /// Gives the OS idle memory, given what may be claimed before the next collection.
+  virtual void release_idle_memory(const Sizes& sizes) = 0;
 
   /// The ranges in which objects may lie now.
   virtual std::vector<std::span<std::byte>> occupied() const = 0;

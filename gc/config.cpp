@@ -1,118 +1,140 @@
 #include "gc/config.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
-#include <cstdint>
-#include <stdexcept>
-#include <utility>
+#include <vector>
 
-#include "gc/object.hpp"
-#include "gc/semispace.hpp"
+#include "gc/collectors/collectors.hpp"
+#include "gc/memory_limit.hpp"
+#include "gc/plugin.hpp"
+#include "gc/refuse.hpp"
 
 namespace heddle::gc {
 namespace {
 
 constexpr size_t kSmallestHeap = 2 * kMiB;
-/// Each is 1024 times the one before.
-constexpr std::string_view kSizeSuffixes = "kmgt";
+constexpr unsigned kMostThreads = 1024;
 
-template <typename... Arguments>
-[[noreturn]] void refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throw std::invalid_argument(fmt::format(format, std::forward<Arguments>(arguments)...));
+template <typename Value>
+using Choices = std::vector<std::pair<std::string_view, Value>>;
+
+template <typename Value>
+Value choose(std::string_view name, std::string_view what, const Choices<Value>& choices) {
+  std::string names;
+  for (const auto& [choice, value] : choices) {
+    if (choice == name) return value;
+    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", choice);
+  }
+  refuse("unknown {} '{}'; choose from {}", what, name, names);
 }
+
+bool is_path(std::string_view name) { return name.find('/') != std::string_view::npos || name.ends_with(".so"); }
 
 bool parse_bool(std::string_view text) {
   if (text != "true" && text != "false") refuse("'{}' is neither true nor false", text);
   return text == "true";
 }
 
-constexpr std::array kCommonParameters{
-    Parameter{"stress", "BYTES", "collect whenever this many bytes have been allocated",
-              [](std::string_view value, Config& config) { config.stress_bytes = parse_size(value); }},
-    Parameter{"verify", "true|false", "check every root and field around each collection",
-              [](std::string_view value, Config& config) { config.verify = parse_bool(value); }},
-};
-
-constexpr std::array kCollectors{
-    CollectorInfo{"semispace", "copies the whole heap at each collection", kCommonParameters, kLargestSemispaceHeap,
-                  create_semispace},
-};
-
-template <typename Entry>
-const Entry& find_named(std::span<const Entry> table, std::string_view name, std::string_view what) {
-  std::string choices;
-  for (const Entry& entry : table) {
-    if (entry.name == name) return entry;
-    choices += fmt::format("{}'{}'", choices.empty() ? "" : ", ", entry.name);
+SizingFactory find_sizing(std::string_view name) {
+  if (!is_path(name)) {
+    return choose<SizingFactory>(
+        name, "sizing policy",
+        {{"ratio", create_ratio_sizing}, {"fixed", create_fixed_sizing}, {"pause", create_pause_sizing}});
   }
-  refuse("unknown {} '{}'; choose from {}", what, name, choices);
+  const SizingFactory create = load_plugin(name).create_sizing;
+  if (create == nullptr) refuse("{} defines no sizing policy", name);
+  return create;
+}
+
+// clang-format off
+constexpr std::array kCommonParameters{
+  Parameter{"threads", "N", "the most workers that trace (default: one for each CPU)",
+    [](std::string_view value, Config& config) { config.threads = parse_count(value, 1, kMostThreads); }},
+  Parameter{"nursery", "SIZE", "the bytes allocated between collections, as -Xmn",
+    [](std::string_view value, Config& config) {
+      config.nursery_size = parse_size(value);
+      config.nursery_is_parameter = true;
+    }},
+  Parameter{"order", "depth|breadth", "the order of copying (default: depth)",
+    [](std::string_view value, Config& config) {
+      config.order = choose<Order>(value, "order", {{"depth", Order::DepthFirst}, {"breadth", Order::BreadthFirst}});
+    }},
+  Parameter{"sizing", "ratio|fixed|pause|PLUGIN", "the policy that decides when to collect (default: ratio)",
+    [](std::string_view value, Config& config) { config.sizing = find_sizing(value); }},
+  Parameter{"ratio", "X", "growth between whole collections, for each live byte",
+    [](std::string_view value, Config& config) { config.ratio = parse_factor(value); }},
+  Parameter{"pause", "DURATION", "the goal for young pauses (default: 1ms); implies sizing=pause",
+    [](std::string_view value, Config& config) {
+      config.pause_goal_ns = parse_duration(value);
+      if (config.sizing == nullptr) config.sizing = create_pause_sizing;
+    }},
+  Parameter{"stress", "BYTES", "collect whenever this many bytes have been allocated",
+    [](std::string_view value, Config& config) { config.stress_bytes = parse_size(value); }},
+  Parameter{"verify", "true|false", "check every root and field around each collection",
+    [](std::string_view value, Config& config) { config.verify = parse_bool(value); }},
+};
+// clang-format on
+
+constexpr std::array kCollectors{&kGenerational, &kSemispace, &kNone};
+
+const Parameter& find_parameter(const CollectorInfo& collector, std::string_view name) {
+  Choices<const Parameter*> choices;
+  const auto offer = [&](std::span<const Parameter> parameters) {
+    for (const Parameter& parameter : parameters) choices.emplace_back(parameter.name, &parameter);
+  };
+  offer(collector.parameters);
+  const CollectorInfo& standard = *kCollectors.front();
+  if (&collector != &standard && collector.create == standard.create) offer(standard.parameters);
+  offer(kCommonParameters);
+  return *choose(name, fmt::format("{} parameter", collector.name), choices);
 }
 
 void apply_setting(const CollectorInfo& collector, std::string_view setting, Config& config) {
   const size_t equals = setting.find('=');
-  const Parameter& parameter =
-      find_named(collector.parameters, setting.substr(0, equals), fmt::format("{} parameter", collector.name));
+  const Parameter& parameter = find_parameter(collector, setting.substr(0, equals));
   if (equals == std::string_view::npos) {
-    refuse("--gc {}:{} needs a value: {}={}", collector.name, setting, parameter.name, parameter.value_name);
+    refuse("--gc {}:{} needs a value: {}={}", config.collector, setting, parameter.name, parameter.value_name);
   }
   try {
     parameter.apply(setting.substr(equals + 1), config);
   } catch (const std::invalid_argument& error) {
-    refuse("--gc {}:{}: {}", collector.name, setting, error.what());
+    refuse("--gc {}:{}: {}", config.collector, setting, error.what());
   }
 }
 
 }  // namespace
 
 size_t default_max_heap() {
-  const auto physical = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min(align_up(physical / 4, kHugePageSize), kCollectors.front().largest_heap);
+  static const size_t quarter = align_up(usable_memory() / 4, kHugePageSize);
+  return std::clamp(quarter, kSmallestHeap, kSemispace.largest_heap);
 }
 
-std::span<const CollectorInfo> collectors() { return kCollectors; }
+std::span<const CollectorInfo* const> collectors() { return kCollectors; }
 
-const CollectorInfo& find_collector(std::string_view name) { return find_named(collectors(), name, "collector"); }
+std::span<const Parameter> common_parameters() { return kCommonParameters; }
 
-size_t parse_size(std::string_view text) {
-  std::string_view digits = text;
-  size_t shift = 0;
-  if (!text.empty()) {
-    const size_t suffix = kSizeSuffixes.find(static_cast<char>(std::tolower(static_cast<unsigned char>(text.back()))));
-    if (suffix != std::string_view::npos) {
-      shift = 10 * (suffix + 1);
-      digits.remove_suffix(1);
-    }
-  }
-  size_t count = 0;
-  const char* digits_end = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), digits_end, count);
-  if (error == std::errc::invalid_argument || end != digits_end) {
-    refuse("'{}' is not a size such as 4096, 64k, 512m or 2g", text);
-  }
-  if (error != std::errc() || count > SIZE_MAX >> shift) refuse("the size '{}' is too large", text);
-  return count << shift;
-}
-
-std::string format_size(size_t bytes) {
-  size_t steps = 0;
-  for (; bytes != 0 && bytes % kKiB == 0 && steps < kSizeSuffixes.size(); ++steps) bytes /= kKiB;
-  return steps == 0 ? std::to_string(bytes) : std::to_string(bytes) + kSizeSuffixes[steps - 1];
+const CollectorInfo& find_collector(std::string_view name) {
+  if (is_path(name)) return load_plugin(name);
+  Choices<const CollectorInfo*> choices;
+  for (const CollectorInfo* collector : kCollectors) choices.emplace_back(collector->name, collector);
+  return *choose(name, "collector", choices);
 }
 
 void parse_collector(std::string_view specification, Config& config) {
   size_t separator = specification.find(':');
   const CollectorInfo& collector = find_collector(specification.substr(0, separator));
-  config.collector = collector.name;
+  config.collector = specification.substr(0, separator);
   while (separator != std::string_view::npos) {
     specification.remove_prefix(separator + 1);
     separator = specification.find(',');
     apply_setting(collector, specification.substr(0, separator), config);
   }
+}
+
+std::unique_ptr<SizingPolicy> create_sizing(const Config& config) {
+  const SizingFactory create =
+      config.sizing != nullptr ? config.sizing : find_collector(config.collector).create_sizing;
+  return create != nullptr ? create(config) : create_ratio_sizing(config);
 }
 
 void validate(const Config& config) {
@@ -123,13 +145,18 @@ void validate(const Config& config) {
   }
   if (config.max_heap > collector.largest_heap) {
     refuse("-Xmx{} is larger than the {} that compressed references reach under --gc {}", max_heap,
-           format_size(collector.largest_heap), collector.name);
+           format_size(collector.largest_heap), config.collector);
   }
   if (config.initial_heap > config.max_heap) {
     refuse("-Xms{} is larger than the heap (-Xmx{})", format_size(config.initial_heap), max_heap);
   }
   if (config.nursery_size > config.max_heap) {
-    refuse("-Xmn{} is larger than the heap (-Xmx{})", format_size(config.nursery_size), max_heap);
+    const std::string option = config.nursery_is_parameter ? fmt::format("--gc {}:nursery=", config.collector) : "-Xmn";
+    refuse("{}{} is larger than the heap (-Xmx{})", option, format_size(config.nursery_size), max_heap);
+  }
+  if (config.sizing == create_pause_sizing && !collector.is_generational) {
+    refuse("--gc {} cannot follow a pause goal: only a generational collector's pauses depend on its sizes",
+           config.collector);
   }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,12 +11,22 @@
 namespace heddle::gc {
 
 class Collector;
+class SizingPolicy;
+struct Config;
 
-/// A quarter of physical memory, or the largest heap that compressed references reach if that is less.
+inline constexpr unsigned kLongestTenure = 15;
+
+/// The order in which a collector copies, which is also the order in which the copies lie.
+enum class Order : uint8_t { BreadthFirst, DepthFirst };
+
+using SizingFactory = std::unique_ptr<SizingPolicy> (*)(const Config& config);
+
+/// A quarter of the memory that the process may use, or the largest heap that every built-in collector can have.
 size_t default_max_heap();
 
 struct Config {
-  std::string collector = "semispace";
+  /// A built-in collector's name, or a plug-in's path.
+  std::string collector = "generational";
   /// -Xmx: the most that objects may occupy. A copy reserve is address space beside it.
   size_t max_heap = default_max_heap();
   /// -Xms: the heap's capacity never falls below this. 0 leaves it to the sizing policy.
@@ -25,6 +37,17 @@ struct Config {
   size_t stress_bytes = 0;
   /// Check every root and field around each collection, and make evacuated memory fault when touched.
   bool verify = false;
+  /// The most workers that take part in a collection. 0 is one for each usable CPU. A collector sees the final number.
+  unsigned threads = 0;
+  unsigned tenure = 1;
+  Order order = Order::DepthFirst;
+  /// Null leaves the choice to the collector.
+  SizingFactory sizing = nullptr;
+  /// How much the heap may grow between whole collections, for each live byte. Unset, the sizing policy chooses.
+  std::optional<double> ratio = std::nullopt;
+  int64_t pause_goal_ns = 1'000'000;
+  /// Whether `nursery_size` came from `--gc` rather than `-Xmn`, for messages.
+  bool nursery_is_parameter = false;
 };
 
 /// One `key=value` of `--gc NAME:key=value,...`.
@@ -38,24 +61,52 @@ struct Parameter {
 struct CollectorInfo {
   std::string_view name;
   std::string_view summary;
-  std::span<const Parameter> parameters;
-  /// The largest `Config::max_heap` whose spaces fit below `kHeapAddressLimit`.
-  size_t largest_heap;
-  std::unique_ptr<Collector> (*create)(const Config& config);
+  /// Those beside `common_parameters`.
+  std::span<const Parameter> parameters = {};
+  /// The largest `Config::max_heap` whose spaces fit below `kHeapAddressLimit`, with as much again for large objects.
+  size_t largest_heap = size_t{14} << 30;
+  /// Whether it can collect the young objects alone.
+  bool is_generational = false;
+  /// `config` outlives the collector. A plug-in that leaves this null is a sizing policy for the default collector.
+  std::unique_ptr<Collector> (*create)(const Config& config) = nullptr;
+  /// The policy to use unless `sizing` names another. Null is `ratio`.
+  SizingFactory create_sizing = nullptr;
 };
 
-/// Every built-in collector.
-std::span<const CollectorInfo> collectors();
+/// For `CollectorInfo::create`.
+template <typename Type>
+std::unique_ptr<Collector> create_collector(const Config& config) {
+  return std::make_unique<Type>(config);
+}
+
+/// Every built-in collector, the default first.
+std::span<const CollectorInfo* const> collectors();
+
+/// The parameters that every collector takes.
+std::span<const Parameter> common_parameters();
 
 // The functions below throw std::invalid_argument with a one-line message that names the cause.
 
+/// A `name` with a slash, or that ends in ".so", is loaded as a plug-in.
 const CollectorInfo& find_collector(std::string_view name);
 
 /// Reads a number of bytes with an optional suffix k, m, g or t in either case, as `java -Xmx` does.
 size_t parse_size(std::string_view text);
 
+/// Reads a whole number from `least` to `most`.
+unsigned parse_count(std::string_view text, unsigned least, unsigned most);
+
+/// Reads a positive number.
+double parse_factor(std::string_view text);
+
+/// Reads a positive time with a unit, ns, us, ms or s, as nanoseconds.
+int64_t parse_duration(std::string_view text);
+
 /// Applies the argument of `--gc`, such as "semispace:stress=64k,verify=true".
 void parse_collector(std::string_view specification, Config& config);
+
+/// The sizing policy that `config` chooses.
+std::unique_ptr<SizingPolicy> create_sizing(const Config& config);
 
 /// Checks that the collector exists and that the sizes agree with each other and with it.
 void validate(const Config& config);

@@ -2,19 +2,27 @@
 //
 // A fiber that runs out of room either collects or waits for the fiber that does, and then tries again. The one that
 // collects makes its object inside the pause, where nobody can take the room first. So "out of memory" always means
-// that the object did not fit beside the live ones.
+// that the object did not fit beside the live ones. For a large object it only claims the memory there, and zeroes it
+// once the world runs again.
 
 #include "gc/heap.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <mutex>
+#include <optional>
+#include <stdexcept>
 #include <thread>
 
-#include "gc/collection.hpp"
 #include "gc/ledger.hpp"
-#include "gc/verifier.hpp"
+#include "gc/tracing/collection.hpp"
+#include "gc/tracing/verifier.hpp"
+#include "threading/config.hpp"
+#include "threading/log.hpp"
+#include "threading/native.hpp"
 #include "threading/safepoint.hpp"
 #include "threading/scheduler.hpp"
 
@@ -23,12 +31,15 @@ namespace {
 
 using threading::Fiber;
 
-/// Zeroing this much takes a few microseconds, which is how long it may delay a safepoint.
-constexpr size_t kZeroingChunk = 64 * kKiB;
+/// Zeroing less than this takes a microsecond or two.
+constexpr size_t kSmallestSlowToZero = 2 * kLargeObjectSize;
 /// An object larger than this share of a buffer gets a block of its own, which bounds the waste at a buffer's end.
 constexpr size_t kObjectsPerBuffer = 8;
 /// After losing to other fibers' collections this often, a fiber makes its own.
 constexpr int kPatience = 3;
+constexpr size_t kLargeSpacePerHeap = 3;
+/// A worker takes the ledger's lock once for this much of `charge`.
+constexpr size_t kChargeBatch = 128 * kKiB;
 
 struct Request {
   const Shape& shape;
@@ -36,12 +47,26 @@ struct Request {
   int32_t length;
   size_t overdraft;
 
+  bool is_large() const { return bytes >= kLargeObjectSize; }
   Object* initialize(void* memory) const { return initialize_object(memory, shape, bytes, length); }
 };
 
-Config validated(const Config& config) {
+Config completed(Config config, unsigned workers) {
   validate(config);
+  config.threads = std::min(workers, config.threads != 0 ? config.threads : threading::available_cpus());
   return config;
+}
+
+/// Large objects never move, so their space has room to spare for the holes between them, if the addresses allow it.
+LargeSpace reserve_large_space(const Config& config) {
+  const size_t least = align_up(config.max_heap + config.max_heap / 64 + kReserveSize, kHugePageSize);
+  for (size_t multiple = kLargeSpacePerHeap; multiple > 1; --multiple) {
+    try {
+      return LargeSpace(multiple * least);
+    } catch (const std::runtime_error&) {  // The last attempt reports it.
+    }
+  }
+  return LargeSpace(least);
 }
 
 }  // namespace
@@ -49,65 +74,86 @@ Config validated(const Config& config) {
 class Heap::State {
  public:
   State(const Config& config, Host& host, std::span<AllocationBuffer> buffers)
-      : config_(validated(config)),
+      : config_(completed(config, static_cast<unsigned>(buffers.size()))),
+        is_generational_(find_collector(config_.collector).is_generational),
         collector_(find_collector(config_.collector).create(config_)),
+        traits_(collector_->traits()),
+        large_(reserve_large_space(config_)),
         buffers_(buffers),
+        charges_(buffers.size()),
         roots_(host),
-        ledger_(config_, static_cast<unsigned>(buffers.size())) {}
+        ledger_(config_, static_cast<unsigned>(buffers.size()), *collector_, large_) {}
 
   Object* allocate(Fiber& self, const Request& request) {
     for (int attempt = 0; attempt < kPatience; ++attempt) {
       const uint64_t cycle = cycle_;
-      if (void* memory = take_zeroed(self, request)) return request.initialize(memory);
-      if (cycle != cycle_) continue;
-      if (unsigned none = 0; requested_pauses_.compare_exchange_strong(none, 1)) return collect_for(self, request);
+      if (void* memory = take_from_buffer(self, request)) return request.initialize(memory);
+      if (const Block block = ledger_.claim_object(request.bytes, request.overdraft))
+        return build(self, request, block);
+      if (!collector_->can_collect()) return nullptr;
+      if (is_first_to_ask()) return collect_for(self, request);
       await_collection(self, cycle);
     }
     ++requested_pauses_;
     return collect_for(self, request);
   }
 
+  void charge(Fiber& self, size_t bytes) {
+    size_t& unbooked = charges_[self.worker().index()].bytes;
+    if (!is_generational_ || (unbooked += bytes) < kChargeBatch) return;
+    if (ledger_.charge(std::exchange(unbooked, 0)) || !is_first_to_ask()) return;
+    pause(self, [&] { collect_stopped(self, cheapest_plan(), 0); });
+    notify_host(self);
+  }
+
   void collect(Fiber& self) {
+    if (!collector_->can_collect()) return;
     ++requested_pauses_;
-    pause(self, [&] { collect_stopped(SoftReferences::Keep, 0); });
+    pause(self, [&] { collect_stopped(self, Plan(), std::nullopt); });
     notify_host(self);
   }
 
   const Config& config() const { return config_; }
-  const Collector& collector() const { return *collector_; }
-  const Ledger& ledger() const { return ledger_; }
+  const CollectorTraits& traits() const { return traits_; }
+  Ledger& ledger() { return ledger_; }
   ReferenceProcessor& references() { return roots_.references; }
 
  private:
-  /// Null if the budget is spent, or if a collection came while the memory was being zeroed.
-  void* take_zeroed(Fiber& self, const Request& request) {
+  struct alignas(threading::kCacheLine) Charge {
+    size_t bytes = 0;
+  };
+
+  bool is_first_to_ask() {
+    unsigned none = 0;
+    return requested_pauses_.compare_exchange_strong(none, 1);
+  }
+
+  void* take_from_buffer(Fiber& self, const Request& request) {
+    if (request.is_large()) return nullptr;
     AllocationBuffer& buffer = buffers_[self.worker().index()];
     if (void* memory = buffer.try_allocate(request.bytes)) return memory;
     const size_t buffer_size = ledger_.buffer_size();
-    if (request.bytes <= buffer_size / kObjectsPerBuffer) {
-      if (const Block block = ledger_.claim(*collector_, buffer_size)) {
-        retire(buffer);
-        std::memset(block.memory, 0, block.dirty_bytes);
-        buffer = {block.memory, block.memory + buffer_size};
-        return buffer.try_allocate(request.bytes);
-      }
-    }
-    return take_block(self, request);
+    if (request.bytes > buffer_size / kObjectsPerBuffer) return nullptr;
+    const Block block = ledger_.claim_buffer(buffer.remaining());
+    if (!block) return nullptr;
+    std::memset(block.memory, 0, block.dirty_bytes);
+    buffer = {block.memory, block.memory + buffer_size};
+    return buffer.try_allocate(request.bytes);
   }
 
-  /// A collection sees a block without a header as free memory, so it cancels the claim.
-  void* take_block(Fiber& self, const Request& request) {
-    const Block block = ledger_.claim(*collector_, request.bytes, request.overdraft);
-    const uint64_t cycle = cycle_;
-    for (size_t zeroed = 0; zeroed < block.dirty_bytes; zeroed += kZeroingChunk) {
-      if (zeroed != 0) threading::poll(self);
-      if (cycle != cycle_) {
-        ledger_.abandon(request.bytes);
-        return nullptr;
-      }
-      std::memset(block.memory + zeroed, 0, std::min(kZeroingChunk, block.dirty_bytes - zeroed));
+  /// A large object's memory stays its claimant's through a collection, so safepoints pass while it is made ready.
+  /// That includes its page faults, each of which may clear a huge page.
+  Object* build(Fiber& self, const Request& request, Block block) {
+    if (request.bytes < kSmallestSlowToZero) {
+      std::memset(block.memory, 0, block.dirty_bytes);
+    } else {
+      const threading::InNative outside_safepoints(self);
+      populate_pages(block.memory + block.dirty_bytes, block.memory + request.bytes);
+      std::memset(block.memory, 0, block.dirty_bytes);
     }
-    return block.memory;
+    Object* object = request.initialize(block.memory);
+    if (request.is_large()) large_.publish(object);
+    return object;
   }
 
   void retire(AllocationBuffer& buffer) {
@@ -121,63 +167,117 @@ class Heap::State {
   }
 
   Object* collect_for(Fiber& self, const Request& request) {
+    Block block;
     std::list<Ref>::iterator result;
     pause(self, [&] {
-      collect_stopped(SoftReferences::Keep, request.bytes);
-      void* memory = take_block(self, request);
-      if (memory == nullptr && references().kept_soft_referents()) {
-        collect_stopped(SoftReferences::Clear, request.bytes);
-        memory = take_block(self, request);
-      }
-      const Ref object(memory == nullptr ? nullptr : request.initialize(memory));
-      result = roots_.undelivered.insert(roots_.undelivered.end(), object);
+      block = make_room(self, request);
+      if (!block || request.is_large()) return;
+      result = roots_.undelivered.insert(roots_.undelivered.end(), Ref(build(self, request, block)));
     });
     notify_host(self);
+    if (!block) return nullptr;
+    if (request.is_large()) return build(self, request, block);
+
     const std::lock_guard guard(delivery_lock_);
     Object* object = result->get();
     roots_.undelivered.erase(result);
+    // The caller may leave out the barrier, though a collection since the pause may have promoted the object.
+    after_write(object, reinterpret_cast<Ref*>(object), request.bytes / sizeof(Ref));
     return object;
+  }
+
+  Plan cheapest_plan() {
+    if (!is_generational_ || ledger_.is_whole_collection_due()) return {};
+    return {.is_young = true, .tenure = roots_.host.has_many_young_roots() ? 0 : config_.tenure};
+  }
+
+  /// Collects, each time more thoroughly, until the request fits.
+  Block make_room(Fiber& self, const Request& request) {
+    const auto claim_after = [&](const Plan& plan) {
+      collect_stopped(self, plan, request.bytes);
+      return ledger_.claim_object(request.bytes, request.overdraft);
+    };
+    const Plan first = cheapest_plan();
+    Block block = claim_after(first);
+    if (!block && first.is_young) block = claim_after({});
+    if (!block && references().kept_soft_referents()) block = claim_after({.soft_references = SoftReferences::Clear});
+    return block;
   }
 
   /// The caller has counted its request in `requested_pauses_`.
   template <typename Operation>
   void pause(Fiber& self, Operation operation) {
+    std::vector<threading::Phase> phases;
+    std::vector<std::string> lines;
     threading::stop_the_world(self, threading::Cause::Gc, [&] {
+      const size_t earlier = threading::phases_so_far(self).size();
       operation();
+      const std::span<const threading::Phase> ended = threading::phases_so_far(self);
+      phases.assign(ended.begin() + static_cast<ptrdiff_t>(earlier), ended.end());
+      lines.swap(log_lines_);
       --requested_pauses_;
     });
+    ledger_.record_phases(phases);
+    for (const std::string& line : lines) threading::log(threading::Topic::Gc, line);
   }
 
   void notify_host(Fiber& self) { roots_.host.collected(self, references().has_pending()); }
 
-  void collect_stopped(SoftReferences soft_references, size_t request) {
-    PhaseTimer timer;
+  /// `request` is the size of the object that did not fit, or nothing if the program asked for the collection.
+  void collect_stopped(Fiber& self, const Plan& plan, std::optional<size_t> request) {
     for (AllocationBuffer& buffer : buffers_) retire(buffer);
-    if (config_.verify) {
-      verify_heap(roots_, *collector_, "before a collection");
-      timer.end_phase("verify_before");
-    }
-    Collection collection(roots_, soft_references, timer);
+    verify(self, "before a collection", "verify_before");
+    const size_t used_before = ledger_.used();
+    const int64_t start_ns = threading::now_ns();
+    Collection collection(self, config_, plan, roots_, large_);
     const CollectionResult result = collector_->collect(collection);
-    collector_->release_idle_memory(ledger_.record_collection(result, request));
-    timer.end_phase("release");
-    if (config_.verify) {
-      verify_heap(roots_, *collector_, "after a collection");
-      timer.end_phase("verify_after");
-    }
-    ledger_.record_phases(timer);
+    const int64_t end_ns = threading::now_ns();
+    const Observation observation{.was_young = plan.is_young,
+                                  .was_requested = !request,
+                                  .copied_bytes = result.copied_bytes,
+                                  .retained_bytes = result.retained_bytes + large_.used(),
+                                  .pause_ns = end_ns - start_ns,
+                                  .running_ns = start_ns - std::exchange(last_end_ns_, end_ns)};
+    ledger_.record_collection(observation, collection.helpers() != 0, request.value_or(0));
     ++cycle_;
+    if (threading::is_logging(threading::Topic::Gc))
+      log_lines_.push_back(describe(collection, observation, used_before));
+    threading::end_phase(self, "release");
+    verify(self, "after a collection", "verify_after");
+  }
+
+  void verify(Fiber& self, std::string_view moment, std::string_view phase) {
+    if (!config_.verify) return;
+    verify_heap(roots_, *collector_, large_, moment);
+    threading::end_phase(self, phase);
+  }
+
+  std::string describe(const Collection& collection, const Observation& observation, size_t used_before) const {
+    const bool cleared_soft = collection.plan().soft_references == SoftReferences::Clear;
+    return fmt::format(
+        "#{} {} ({}{}) {}k -> {}k of {}k, copied {}k, threads {}, {}", cycle_,
+        observation.was_young ? "young" : "whole", observation.was_requested ? "requested" : "allocation",
+        cleared_soft ? ", soft references cleared" : "", used_before / kKiB, observation.retained_bytes / kKiB,
+        ledger_.capacity() / kKiB, observation.copied_bytes / kKiB, std::min(collection.helpers() + 1, config_.threads),
+        threading::microseconds(observation.pause_ns));
   }
 
   const Config config_;
+  const bool is_generational_;
   const std::unique_ptr<Collector> collector_;
+  const CollectorTraits traits_;
+  LargeSpace large_;
   const std::span<AllocationBuffer> buffers_;
+  std::vector<Charge> charges_;
   RootSet roots_;
   Ledger ledger_;
   /// Orders running fibers' removals from `roots_.undelivered`. Pauses need no lock.
   threading::SpinLock delivery_lock_;
   /// Counts collections. It changes only in a pause, so for a running fiber only across a poll.
   uint64_t cycle_ = 0;
+  int64_t last_end_ns_ = threading::now_ns();
+  /// Printed once the pause is over.
+  std::vector<std::string> log_lines_;
   /// Pauses asked for and not yet over. Each will advance `cycle_`.
   std::atomic<unsigned> requested_pauses_{0};
 };
@@ -193,6 +293,8 @@ Object* Heap::allocate(Fiber& self, const Shape& shape, size_t bytes, int32_t le
 
 void Heap::collect(Fiber& self) { state_->collect(self); }
 
+void Heap::charge(Fiber& self, size_t bytes) { state_->charge(self, bytes); }
+
 void Heap::set_reference_layout(const ReferenceLayout& layout) { state_->references().set_layout(layout); }
 Ref Heap::take_pending_references() { return state_->references().take_pending(); }
 bool Heap::has_pending_references() const { return state_->references().has_pending(); }
@@ -201,7 +303,7 @@ size_t Heap::used() const { return state_->ledger().used(); }
 size_t Heap::capacity() const { return state_->ledger().capacity(); }
 size_t Heap::max_capacity() const { return state_->config().max_heap; }
 
-const CollectorTraits& Heap::traits() const { return state_->collector().traits(); }
+const CollectorTraits& Heap::traits() const { return state_->traits(); }
 Statistics Heap::statistics() const { return state_->ledger().statistics(); }
 
 }  // namespace heddle::gc

@@ -39,6 +39,10 @@ class Heap {
   /// Collects the whole heap, keeping soft references.
   void collect(threading::Fiber& self);
 
+  /// Brings the next young collection closer as allocating `bytes` would, and makes it if it is due. That bounds its
+  /// pause where it must visit things outside the heap, such as new stacks.
+  void charge(threading::Fiber& self, size_t bytes);
+
   /// Must be called before the first Reference is allocated.
   void set_reference_layout(const ReferenceLayout& layout);
   /// Detaches the references that collections have cleared, chained through `discovered`. For running fibers.

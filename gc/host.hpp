@@ -25,12 +25,22 @@ class RootVisitor {
   ~RootVisitor() = default;
 };
 
+/// Receives the roots of a young collection.
+class YoungRootVisitor : public RootVisitor {
+ public:
+  /// Whether any root visited since the previous call names an object that is still young.
+  virtual bool kept_young() = 0;
+
+ protected:
+  ~YoungRootVisitor() = default;
+};
+
 /// Roots that count only while something needs the group: those of a class loader. See `Shape::owner`.
 class RootGroup {
  public:
   virtual ~RootGroup() = default;
 
-  /// Called once in each trace that reaches the group. It may `keep` other groups.
+  /// Called, as `Host::visit_roots` is, by each whole collection that reaches the group. It may `keep` other groups.
   virtual void visit_roots(RootVisitor& visitor) = 0;
 
  private:
@@ -42,9 +52,14 @@ class RootGroup {
 class Liveness {
  public:
   /// Returns false, and leaves `ref` alone, if its object is dead. Otherwise points it at the object's new place.
-  /// Null counts as alive. A dead object stays readable until the sweep returns.
+  /// Null counts as alive. A root must be passed only once, though it may have been shown as a strong one too. A dead
+  /// object must not be read.
   virtual bool update(Ref& ref) const = 0;
   virtual bool is_live(const RootGroup& group) const = 0;
+  /// False in a young collection, which was not shown every root: it passes over threads that have not run.
+  virtual bool is_whole() const = 0;
+  /// Whether a young collection may yet move or free the object of an updated `ref`. None is after a whole collection.
+  virtual bool is_young(Ref ref) const = 0;
 
  protected:
   ~Liveness() = default;
@@ -62,12 +77,21 @@ class Host {
  public:
   virtual ~Host() = default;
 
-  /// Shows every strong root, with the world stopped. One pause may call it several times.
+  /// Shows every strong root, with the world stopped. A collector that compacts calls it again after
+  /// `sweep_weak_roots`, to update them, and must then be shown the same roots in the same order.
   virtual void visit_roots(RootVisitor& visitor) = 0;
 
+  /// Shows at least the roots, those of every group among them, that were stored since the last collection or were
+  /// left young by it.
+  virtual void visit_young_roots(YoungRootVisitor& visitor) = 0;
+
   /// Updates or drops every weak root, with the world stopped. Called once in each collection, after finalizable
-  /// objects have been resurrected.
+  /// objects have been resurrected. In a young one it may pass over the roots that it knows not to be young.
   virtual void sweep_weak_roots(const Liveness& liveness) = 0;
+
+  /// Whether `visit_young_roots` would show so much that what it holds had better be promoted at once, so that it need
+  /// not be shown twice. Asked with the world stopped.
+  virtual bool has_many_young_roots() { return false; }
 
   /// Called on the fiber that collected, after the world has restarted, from inside `Heap::allocate` or
   /// `Heap::collect`. It may block and allocate.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <mutex>
 
-#include "gc/sizing.hpp"
-
 namespace heddle::gc {
 namespace {
 
@@ -12,15 +10,30 @@ namespace {
 constexpr size_t kLargestBuffer = 32 * kKiB;
 /// A small budget gets small buffers, so that idle workers do not hold most of it.
 constexpr size_t kFewestBuffersPerWorker = 8;
+/// Under stress, old objects must move now and then too.
+constexpr uint64_t kStressCyclesPerWhole = 8;
 
 }  // namespace
 
-Ledger::Ledger(const Config& config, unsigned workers) : config_(config), workers_(workers) { start_cycle(0, 0); }
+Ledger::Ledger(const Config& config, unsigned workers, Collector& collector, LargeSpace& large)
+    : config_(config), workers_(workers), collector_(collector), large_(large), sizing_(create_sizing(config)) {
+  start_cycle({}, 0);
+}
 
-Block Ledger::claim(Collector& collector, size_t bytes, size_t overdraft) {
+Block Ledger::claim_object(size_t bytes, size_t overdraft) {
   const std::lock_guard guard(lock_);
-  if (used_ + bytes > limit_ + overdraft) return {};
-  const Block block = collector.claim(bytes);
+  if (!admits(bytes, overdraft)) return {};
+  return book(bytes >= kLargeObjectSize ? large_.claim(bytes) : collector_.claim(bytes), bytes);
+}
+
+Block Ledger::claim_buffer(size_t unused) {
+  const std::lock_guard guard(lock_);
+  const Block block = admits(buffer_size_, 0) ? book(collector_.claim(buffer_size_), buffer_size_) : Block();
+  if (block) statistics_.allocated_bytes -= unused;
+  return block;
+}
+
+Block Ledger::book(Block block, size_t bytes) {
   if (block) {
     used_ += bytes;
     statistics_.allocated_bytes += bytes;
@@ -28,39 +41,58 @@ Block Ledger::claim(Collector& collector, size_t bytes, size_t overdraft) {
   return block;
 }
 
-size_t Ledger::buffer_size() const {
-  const std::lock_guard guard(lock_);
-  return buffer_size_;
-}
-
 void Ledger::abandon(size_t bytes) {
   const std::lock_guard guard(lock_);
   statistics_.allocated_bytes -= bytes;
 }
 
-size_t Ledger::record_collection(const CollectionResult& result, size_t request) {
+bool Ledger::charge(size_t bytes) {
+  const std::lock_guard guard(lock_);
+  charged_ += bytes;
+  return admits(0, 0);
+}
+
+bool Ledger::is_whole_collection_due() const {
+  const std::lock_guard guard(lock_);
+  if (config_.stress_bytes != 0 && (statistics_.collections + 1) % kStressCyclesPerWhole == 0) return true;
+  return retained_ > whole_threshold_;
+}
+
+void Ledger::record_collection(Observation observation, bool was_parallel, size_t request) {
   const std::lock_guard guard(lock_);
   ++statistics_.collections;
-  statistics_.copied_bytes += result.copied_bytes;
-  return start_cycle(result.live_bytes, request);
+  statistics_.whole_collections += observation.was_young ? 0 : 1;
+  statistics_.parallel_collections += was_parallel ? 1 : 0;
+  statistics_.copied_bytes += observation.copied_bytes;
+  observation.allocated_bytes = used_ - retained_;
+  start_cycle(observation, request);
 }
 
-size_t Ledger::start_cycle(size_t live_bytes, size_t request) {
-  const size_t room = config_.max_heap - std::min(live_bytes, config_.max_heap);
-  const size_t ordinary = std::min(allocation_budget(config_, live_bytes), room);
+void Ledger::start_cycle(const Observation& observation, size_t request) {
+  used_ = retained_ = observation.retained_bytes;
+  charged_ = 0;
+  if (!observation.was_young) live_ = std::min(retained_, config_.max_heap);
+  const size_t room = config_.max_heap - std::min(retained_, config_.max_heap);
+
+  Sizes sizes = sizing_->resize(observation);
+  if (config_.nursery_size != 0) sizes.budget = config_.nursery_size;
+  if (config_.stress_bytes != 0) sizes.budget = config_.stress_bytes;
+  sizes.budget = std::min(sizes.budget, room);
+  // Old garbage may not squeeze the nursery into less than a quarter of the room that the live objects leave.
+  whole_threshold_ = sizes.whole_threshold =
+      std::min(sizes.whole_threshold, config_.max_heap - (config_.max_heap - live_) / 4);
+  buffer_size_ = std::min(kLargestBuffer, align_up(sizes.budget / (kFewestBuffersPerWorker * workers_)));
   // A request that can never fit does not grow the heap.
-  const size_t budget = request <= room ? std::min(ordinary + request, room) : ordinary;
-  used_ = live_bytes;
-  limit_ = std::min(live_bytes + budget, config_.max_heap);
-  buffer_size_ = std::min(kLargestBuffer, align_up(ordinary / (kFewestBuffersPerWorker * workers_)));
-  return budget;
+  const size_t budget = request <= room ? std::min(sizes.budget + request, room) : sizes.budget;
+  limit_ = std::min(retained_ + budget, config_.max_heap);
+
+  collector_.release_idle_memory(sizes);
+  large_.release_idle(sizes.is_trimming ? 0 : budget);
 }
 
-void Ledger::record_phases(const PhaseTimer& timer) {
+void Ledger::record_phases(std::span<const threading::Phase> phases) {
   const std::lock_guard guard(lock_);
-  for (const PhaseTimer::Phase& phase : timer.phases()) {
-    statistics_.phases[std::string(phase.name)].record(phase.nanoseconds);
-  }
+  for (const threading::Phase& phase : phases) statistics_.phases[std::string(phase.name)].record(phase.nanoseconds);
 }
 
 size_t Ledger::used() const {

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <span>
 
-#include "gc/collection.hpp"
 #include "gc/collector.hpp"
 #include "gc/config.hpp"
+#include "gc/sizing.hpp"
+#include "gc/spaces/large_space.hpp"
 #include "gc/statistics.hpp"
+#include "threading/safepoint.hpp"
 #include "threading/spin_lock.hpp"
 
 namespace heddle::gc {
@@ -13,32 +17,49 @@ namespace heddle::gc {
 /// Counts the bytes in the heap against what the sizing policy allows. Any thread may call any method.
 class Ledger {
  public:
-  Ledger(const Config& config, unsigned workers);
+  Ledger(const Config& config, unsigned workers, Collector& collector, LargeSpace& large);
 
-  /// Claims `bytes` from `collector` unless they would exceed the capacity by more than `overdraft`.
-  Block claim(Collector& collector, size_t bytes, size_t overdraft = 0);
-  /// How large a new buffer should be. Claiming it may still fail.
-  size_t buffer_size() const;
+  /// Claims an object's `bytes` from the space for its size, unless they exceed the capacity by more than `overdraft`.
+  Block claim_object(size_t bytes, size_t overdraft);
+  /// Claims `buffer_size()` bytes, and notes that the last `unused` of the buffer before were never allocated.
+  Block claim_buffer(size_t unused);
+  /// For running fibers: it changes only in a pause.
+  size_t buffer_size() const { return buffer_size_; }
   /// Notes that claimed bytes were never allocated. They stay in use until the next collection.
   void abandon(size_t bytes);
+  /// Takes `bytes` off this cycle's budget, and returns false if that is spent.
+  bool charge(size_t bytes);
 
-  /// Starts a new cycle whose budget has `request` bytes extra, and returns that budget.
-  size_t record_collection(const CollectionResult& result, size_t request);
-  void record_phases(const PhaseTimer& timer);
+  /// Whether the next collection should be a whole one.
+  bool is_whole_collection_due() const;
+  /// Starts a new cycle whose budget has `request` bytes extra, and releases idle memory. The ledger adds what it
+  /// knows of allocation to `observation`.
+  void record_collection(Observation observation, bool was_parallel, size_t request);
+  void record_phases(std::span<const threading::Phase> phases);
 
   size_t used() const;
   size_t capacity() const;
   Statistics statistics() const;
 
  private:
-  size_t start_cycle(size_t live_bytes, size_t request);
+  bool admits(size_t bytes, size_t overdraft) const { return used_ + charged_ + bytes <= limit_ + overdraft; }
+  Block book(Block block, size_t bytes);
+  void start_cycle(const Observation& observation, size_t request);
 
   const Config& config_;
   const unsigned workers_;
+  Collector& collector_;
+  LargeSpace& large_;
+  const std::unique_ptr<SizingPolicy> sizing_;
   mutable threading::SpinLock lock_;
   size_t used_ = 0;
+  size_t charged_ = 0;
   size_t limit_ = 0;
   size_t buffer_size_ = 0;
+  /// What the last collection left, and the last whole one.
+  size_t retained_ = 0;
+  size_t live_ = 0;
+  size_t whole_threshold_ = 0;
   Statistics statistics_;
 };
 

@@ -9,6 +9,7 @@ namespace heddle::gc {
 inline constexpr size_t kKiB = size_t{1} << 10;
 inline constexpr size_t kMiB = size_t{1} << 20;
 inline constexpr size_t kGiB = size_t{1} << 30;
+inline constexpr size_t kPageSize = 4 * kKiB;
 inline constexpr size_t kHugePageSize = 2 * kMiB;
 
 /// Nothing is reserved below this address, which leaves room for an executable that is not position-independent.

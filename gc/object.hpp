@@ -12,6 +12,9 @@ struct Object;
 inline constexpr unsigned kRefShift = 3;
 inline constexpr size_t kObjectAlignment = size_t{1} << kRefShift;
 
+/// An object of this size or more never moves, under any collector.
+inline constexpr size_t kLargeObjectSize = size_t{32} << 10;
+
 /// Rounds `size` up to a multiple of `alignment`, a power of two.
 constexpr size_t align_up(size_t size, size_t alignment = kObjectAlignment) {
   return (size + alignment - 1) & ~(alignment - 1);
@@ -37,6 +40,22 @@ class Ref {
 
  private:
   uint32_t bits_ = 0;
+};
+
+/// The references to a range of addresses. One unsigned comparison tests for it, and rejects null.
+class RefRange {
+ public:
+  RefRange(const std::byte* begin, const std::byte* end)
+      : first_(Ref(reinterpret_cast<const Object*>(begin)).bits()),
+        extent_(static_cast<uint32_t>((end - begin) >> kRefShift)) {}
+
+  bool contains(Ref ref) const { return index_of(ref) < extent_; }
+  /// The distance from the start of the range, in units of `kObjectAlignment`.
+  uint32_t index_of(Ref ref) const { return ref.bits() - first_; }
+
+ private:
+  uint32_t first_;
+  uint32_t extent_;
 };
 
 enum class ShapeKind : uint8_t {
@@ -120,14 +139,17 @@ inline size_t extended_size(const Shape& shape, size_t reference_count, size_t r
   return align_up(shape.instance_size + sizeof(Extension) + reference_count * sizeof(Ref) + raw_bytes);
 }
 
-inline size_t size_of(Object* object) {
-  const Shape& shape = object->shape();
-  if (shape.is_array()) return array_size(shape, static_cast<Array*>(object)->length);
-  if (shape.kind == ShapeKind::Extended) [[unlikely]] {
-    return extension_of(object).total_size;
+/// For a collector that has overwritten the object's shape word.
+inline size_t size_of(Object* object, const Shape& shape) {
+  if (shape.kind == ShapeKind::Instance) [[likely]] {
+    return shape.instance_size;
   }
+  if (shape.is_array()) return array_size(shape, static_cast<Array*>(object)->length);
+  if (shape.kind == ShapeKind::Extended) return object->field<Extension>(shape.instance_size).total_size;
   return shape.instance_size;
 }
+
+inline size_t size_of(Object* object) { return size_of(object, object->shape()); }
 
 /// Makes an object of `bytes` of zeroed memory. `length` is an array's length or an Extended object's reference count.
 inline Object* initialize_object(void* memory, const Shape& shape, size_t bytes, int32_t length) {
@@ -141,19 +163,21 @@ inline Object* initialize_object(void* memory, const Shape& shape, size_t bytes,
   return object;
 }
 
+/// The elements of an array of references, or the references in an Extended object's tail. Otherwise empty.
+[[gnu::always_inline]] inline std::span<Ref> tail_slots(Object* object, const Shape& shape) {
+  if (shape.kind == ShapeKind::ReferenceArray) {
+    auto* array = static_cast<Array*>(object);
+    return {array->data<Ref>(), static_cast<size_t>(array->length)};
+  }
+  return shape.kind == ShapeKind::Extended ? extension_of(object).references() : std::span<Ref>();
+}
+
 /// Calls `visit(Ref&)` on every reference field or element of `object` except a Reference's `referent`.
 template <typename Visit>
 [[gnu::always_inline]] inline void for_each_slot(Object* object, Visit&& visit) {
   const Shape& shape = object->shape();
   for (const uint32_t offset : shape.reference_offsets) visit(object->field<Ref>(offset));
-  std::span<Ref> tail;
-  if (shape.kind == ShapeKind::ReferenceArray) {
-    auto* array = static_cast<Array*>(object);
-    tail = {array->data<Ref>(), static_cast<size_t>(array->length)};
-  } else if (shape.kind == ShapeKind::Extended) {
-    tail = extension_of(object).references();
-  }
-  for (Ref& slot : tail) visit(slot);
+  for (Ref& slot : tail_slots(object, shape)) visit(slot);
 }
 
 }  // namespace heddle::gc

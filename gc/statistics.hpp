@@ -11,6 +11,9 @@ namespace heddle::gc {
 /// The `gc` section of `--stats`.
 struct Statistics {
   uint64_t collections = 0;
+  /// Of those, the ones that traced the whole heap, and the ones in which a second worker did some of the tracing.
+  uint64_t whole_collections = 0;
+  uint64_t parallel_collections = 0;
   uint64_t allocated_bytes = 0;
   uint64_t copied_bytes = 0;
   /// Nanoseconds spent in each phase of a collection, by name.

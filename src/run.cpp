@@ -70,6 +70,10 @@ int run_command(const std::vector<std::string>& arguments) {
   Settings settings;
   const std::optional<runtime::Program> program = parse(arguments, settings);
   std::FILE* answers = settings.answer_on_stdout ? stdout : stderr;
+  if (settings.action == Settings::Action::List) {
+    print(answers, list_text());
+    return EXIT_SUCCESS;
+  }
   if (!program && settings.action != Settings::Action::Version) {
     print(answers, help_text(subcommands()));
     return settings.action == Settings::Action::Help ? EXIT_SUCCESS : EXIT_FAILURE;

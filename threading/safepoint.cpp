@@ -35,7 +35,7 @@ void visit_fibers_that_ran(Fiber& self, const std::function<bool(Fiber&)>& visit
   const auto& workers = worker_of(self).core.workers;
   for (const auto& worker : workers) {
     std::erase_if(worker->fibers_that_ran, [&](Fiber* fiber) {
-      fiber->control().has_run = visit(*fiber) && !fiber->control().has_finished;
+      fiber->control().has_run = !fiber->control().has_finished && visit(*fiber);
       return !fiber->control().has_run;
     });
     if (worker->fibers_that_ran.capacity() > kSpareCapacity) worker->fibers_that_ran.shrink_to_fit();

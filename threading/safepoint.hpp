@@ -40,11 +40,11 @@ std::span<const Phase> phases_so_far(Fiber& self);
 /// waits only for those that came, so `lead` must be able to finish alone. Neither may throw, and `help` has no fiber.
 void run_with_helpers(Fiber& self, unsigned helpers, FunctionRef lead, FunctionRef help);
 
-/// How many fibers `visit_fibers_that_ran` would show.
+/// How many fibers `visit_fibers_that_ran` would look at.
 size_t count_fibers_that_ran(Fiber& self);
 
 /// Shows each fiber that another has spawned, or that has run, since the previous call, and those for which `visit`
-/// returned true in that call. Some may have finished: none of those is shown again, so they may be freed after this.
+/// returned true in that call. It passes over those that have finished and forgets them, so they may then be freed.
 void visit_fibers_that_ran(Fiber& self, const std::function<bool(Fiber&)>& visit);
 
 /// Shrinks the saved stack of a fiber that will probably stay parked. It ends the validity of what `view` returned.

@@ -18,6 +18,7 @@ struct Registry {
   std::vector<Unit*> permanent;
   std::vector<Unit*> collectable;
   std::unordered_set<uint32_t> classes;
+  std::vector<Ref*> young_roots;
   std::atomic<size_t> loaded = 0;
   std::atomic<size_t> unloaded = 0;
 };
@@ -38,7 +39,15 @@ Ref* Unit::add_root(Object* object) {
     root_blocks_.push_back(arena_.make_array<Ref>(size));
     roots_used_ = 0;
   }
-  return &(root_blocks_.back()[roots_used_++] = Ref(object));
+  Ref& root = root_blocks_.back()[roots_used_++];
+  set_root(root, object);
+  return &root;
+}
+
+void Unit::set_root(Ref& root, Object* object) {
+  root = Ref(object);
+  const std::lock_guard guard(registry.lock);
+  registry.young_roots.push_back(&root);
 }
 
 void Unit::depend_on(Unit& other) {
@@ -54,7 +63,7 @@ void Unit::make_token(Object* memory) {
   shape.instance_size = memory->shape().instance_size;
   shape.owner = this;
   memory->shape_word = shape.word();
-  token_ = Ref(memory);
+  set_root(token_, memory);
 }
 
 void Unit::add_class(const Class& type) {
@@ -86,7 +95,15 @@ void visit_permanent_units(gc::RootVisitor& visitor) {
   for (Unit* unit : registry.permanent) unit->visit_roots(visitor);
 }
 
+void visit_young_unit_roots(gc::YoungRootVisitor& visitor) {
+  std::erase_if(registry.young_roots, [&](Ref* root) {
+    visitor.visit(*root);
+    return !visitor.kept_young();
+  });
+}
+
 void sweep_units(const gc::Liveness& liveness) {
+  registry.young_roots.clear();
   std::erase_if(registry.collectable, [&](Unit* unit) {
     if (liveness.is_live(*unit)) return false;
     for (const Class* type : unit->classes_) {

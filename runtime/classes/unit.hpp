@@ -26,6 +26,8 @@ class Unit : public gc::RootGroup {
 
   /// Makes a root that lasts as long as the unit. Does not collect.
   Ref* add_root(Object* object);
+  /// The only way to change such a root.
+  static void set_root(Ref& root, Object* object);
 
   /// Keeps `other` alive for as long as this unit is. Does not collect.
   void depend_on(Unit& other);
@@ -63,7 +65,10 @@ class Unit : public gc::RootGroup {
 /// Shows the roots of the permanent units. For safepoints.
 void visit_permanent_units(gc::RootVisitor& visitor);
 
-/// Deletes the units that a collection did not reach. Nothing may read a dead object after it.
+/// Shows the roots of all units that may name young objects. For safepoints.
+void visit_young_unit_roots(gc::YoungRootVisitor& visitor);
+
+/// Deletes the units that a whole collection did not reach. Nothing may read a dead object after it.
 void sweep_units(const gc::Liveness& liveness);
 
 /// Whether `word` is the compressed address of a class that has not been unloaded.

@@ -142,7 +142,7 @@ Module* module_of(Thread& thread, Handle module_object) {
 }
 
 void bind_module_object(Module& module, Object* module_object) {
-  *module.object = Ref(module_object);
+  Unit::set_root(*module.object, module_object);
   module_address.set(module_object, reinterpret_cast<int64_t>(&module));
   // No other module can have classes before it has an object.
   if (&module != &java_base()) return;

@@ -13,8 +13,9 @@ struct ObjectMonitor final : threading::Monitor, LowAllocated<ObjectMonitor> {
   ObjectMonitor* next = nullptr;
 };
 
-/// Every inflated monitor. Only a safepoint removes any.
-constinit std::atomic<ObjectMonitor*> inflated_monitors = nullptr;
+/// Every inflated monitor is on one of these. Only a safepoint removes any, or finds that an object is old.
+constinit std::atomic<ObjectMonitor*> young_monitors = nullptr;
+constinit std::atomic<ObjectMonitor*> old_monitors = nullptr;
 
 ObjectMonitor* monitor_in(uint32_t word) {
   return (word & kInflated) != 0 ? expand<ObjectMonitor>(word - kInflated) : nullptr;
@@ -30,7 +31,7 @@ ObjectMonitor* try_inflate(Object* object, uint32_t seen) {
   if (!std::atomic_ref(object->lock_word).compare_exchange_strong(seen, compress(monitor.get()) | kInflated)) {
     return nullptr;
   }
-  monitor->next = inflated_monitors.exchange(monitor.get());
+  monitor->next = young_monitors.exchange(monitor.get());
   return monitor.release();
 }
 
@@ -63,6 +64,19 @@ void drop_record(Thread& thread, LockRecord* record) {
 void require_owner(Thread& thread, Object* object) {
   if (!holds_lock(thread, object)) {
     throw_new(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
+  }
+}
+
+void sweep_list(ObjectMonitor* next, const gc::Liveness& liveness) {
+  while (next != nullptr) {
+    ObjectMonitor* monitor = std::exchange(next, next->next);
+    const bool is_live = liveness.update(monitor->object);
+    if (is_live && !monitor->idle()) {
+      monitor->next = (liveness.is_young(monitor->object) ? young_monitors : old_monitors).exchange(monitor);
+      continue;
+    }
+    if (is_live) monitor->object->lock_word = 0;
+    delete monitor;
   }
 }
 
@@ -139,18 +153,8 @@ void notify(Thread& thread, Object* object, bool all) {
 }
 
 void sweep_monitors(const gc::Liveness& liveness) {
-  ObjectMonitor* kept = nullptr;
-  for (ObjectMonitor* next = inflated_monitors; next != nullptr;) {
-    ObjectMonitor* monitor = std::exchange(next, next->next);
-    const bool is_live = liveness.update(monitor->object);
-    if (is_live && !monitor->idle()) {
-      monitor->next = std::exchange(kept, monitor);
-      continue;
-    }
-    if (is_live) monitor->object->lock_word = 0;
-    delete monitor;
-  }
-  inflated_monitors = kept;
+  if (liveness.is_whole()) sweep_list(old_monitors.exchange(nullptr), liveness);
+  sweep_list(young_monitors.exchange(nullptr), liveness);
 }
 
 }  // namespace heddle::runtime

@@ -9,6 +9,7 @@
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/thread_list.hpp"
 #include "runtime/execution/vm_state.hpp"
+#include "threading/safepoint.hpp"
 #include "threading/scheduler.hpp"
 
 namespace heddle::runtime {
@@ -28,6 +29,13 @@ void visit_thread(Thread& thread, gc::RootVisitor& visitor) {
   visit_frames(thread, visitor);
 }
 
+/// Past this many stacks, a young collection promotes what they hold rather than visit them all again.
+constexpr size_t kMostStacksAged = 512;
+
+void pack_if_waiting(Thread& thread) {
+  if (thread.wait().reason != threading::WaitReason::None) threading::pack_stack(thread);
+}
+
 class HeapHost final : public gc::Host {
  public:
   std::vector<RootSource*> sources;
@@ -36,15 +44,38 @@ class HeapHost final : public gc::Host {
   void visit_roots(gc::RootVisitor& visitor) override {
     visit_permanent_units(visitor);
     for (RootSource* source : sources) source->visit_roots(visitor);
-    for_each_thread([&](Thread& thread) { visit_thread(thread, visitor); });
+    for_each_thread([&](Thread& thread) {
+      visit_thread(thread, visitor);
+      pack_if_waiting(thread);
+    });
+  }
+
+  void visit_young_roots(gc::YoungRootVisitor& visitor) override {
+    visit_young_unit_roots(visitor);
+    for (RootSource* source : sources) source->visit_young_roots(visitor);
+    visitor.kept_young();
+    threading::visit_fibers_that_ran(*threading::current_fiber(), [&](threading::Fiber& fiber) {
+      auto& thread = static_cast<Thread&>(fiber);
+      visit_thread(thread, visitor);
+      if (visitor.kept_young()) return true;
+      pack_if_waiting(thread);
+      return false;
+    });
   }
 
   void sweep_weak_roots(const gc::Liveness& liveness) override {
     for (RootSource* source : sources) source->sweep_weak_roots(liveness);
     sweep_interned_strings(liveness);
     sweep_monitors(liveness);
+    if (liveness.is_whole()) {
+      threading::visit_fibers_that_ran(*threading::current_fiber(), [](threading::Fiber& /*fiber*/) { return false; });
+      sweep_units(liveness);
+    }
     free_retired_threads();
-    sweep_units(liveness);
+  }
+
+  bool has_many_young_roots() override {
+    return threading::count_fibers_that_ran(*threading::current_fiber()) > kMostStacksAged;
   }
 
   void collected(threading::Fiber& self, bool references_pending) override {

@@ -6,10 +6,13 @@ namespace heddle::runtime {
 
 class Thread;
 
-/// Roots that a higher folder keeps, such as JNI's global references. The first two methods run with the world stopped.
+/// Roots that a higher folder keeps, such as JNI's global references. All but `collected` run with the world stopped,
+/// as the methods of `gc::Host` do.
 class RootSource {
  public:
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;
+  virtual void visit_young_roots(gc::YoungRootVisitor& visitor) { visit_roots(visitor); }
+  /// Called in young collections too, which `liveness` tells apart.
   virtual void sweep_weak_roots(const gc::Liveness& liveness) = 0;
   /// On the thread that collected, once the world runs again. It must not collect.
   virtual void collected(Thread& /*thread*/) {}

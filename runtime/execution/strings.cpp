@@ -43,12 +43,15 @@ class InternTable {
     });
     if (!entry.string) {
       entry = {Ref(string), hash};
+      young_.push_back(entry);
       count_++;
     }
     return entry.string.get();
   }
 
   void sweep(const gc::Liveness& liveness) {
+    if (!liveness.is_whole()) return sweep_young(liveness);
+    young_.clear();
     const size_t before = count_;
     for (Entry& entry : entries_) {
       if (!entry.string || liveness.update(entry.string)) continue;
@@ -75,14 +78,42 @@ class InternTable {
     }
   }
 
+  void sweep_young(const gc::Liveness& liveness) {
+    std::erase_if(young_, [&](Entry& young) {
+      Entry& entry = probe(young.hash, [&](Object* string) { return string == young.string.get(); });
+      if (!liveness.update(entry.string)) {
+        erase(entry);
+        return true;
+      }
+      young = entry;
+      return !liveness.is_young(entry.string);
+    });
+  }
+
+  /// The entries behind it are entered again, since they may have passed over it.
+  void erase(Entry& entry) {
+    entry = {};
+    count_--;
+    const size_t mask = entries_.size() - 1;
+    for (size_t i = &entry - entries_.data() + 1; entries_[i & mask].string; i++) {
+      enter(std::exchange(entries_[i & mask], {}));
+    }
+  }
+
+  void enter(Entry entry) {
+    probe(entry.hash, [](Object* /*other*/) { return false; }) = entry;
+  }
+
   void rehash(size_t size) {
     for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(size))) {
-      if (entry.string) probe(entry.hash, [](Object* /*other*/) { return false; }) = entry;
+      if (entry.string) enter(entry);
     }
   }
 
   threading::SpinLock lock_;
   std::vector<Entry> entries_;
+  /// Copies of the entries whose strings may be young.
+  std::vector<Entry> young_;
   size_t count_ = 0;
 };
 

@@ -9,6 +9,8 @@
 namespace heddle::runtime {
 namespace {
 
+constexpr size_t kSiteDepth = 8;
+
 constinit KnownField<Object*> thread_name{"java/lang/Thread", "name"};
 constinit KnownField<bool> thread_interrupted{"java/lang/Thread", "interrupted"};
 
@@ -35,7 +37,10 @@ std::byte* Thread::host_frames_end() const { return frame != nullptr ? frame->en
 threading::Site Thread::site() const {
   threading::Site site;
   site.thread = name();
-  for (const Location& top : capture_stack(*this, 1)) {
+  const std::vector<Location> stack = capture_stack(*this, kSiteDepth);
+  for (const Location& location : stack) site.stack.push_back(describe(location));
+  if (!stack.empty()) {
+    const Location& top = stack.front();
     site.method = fmt::format("{}.{}", external_name(*top.method().holder), top.method().name);
     site.bci = static_cast<int>(top.bci);
     site.line = top.line();

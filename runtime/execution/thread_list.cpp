@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "gc/memory_limit.hpp"
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
@@ -40,16 +41,19 @@ struct ThreadList {
   Thread* youngest = nullptr;
   /// Chained through `next`.
   Thread* retired = nullptr;
+  size_t size = 0;
   size_t non_daemons = 0;
   /// Waits for `non_daemons` to fall.
   Thread* last_waiter = nullptr;
   ThreadCounts counts;
 
-  void add(Thread& thread) {
+  /// Returns how many are listed.
+  size_t add(Thread& thread) {
     const std::lock_guard guard(lock);
     thread.previous = std::exchange(youngest, &thread);
     (thread.previous != nullptr ? thread.previous->next : oldest) = &thread;
     non_daemons += thread.is_daemon ? 0 : 1;
+    return ++size;
   }
 
   /// Returns a thread to wake, or null.
@@ -58,11 +62,16 @@ struct ThreadList {
     (thread.previous != nullptr ? thread.previous->next : oldest) = thread.next;
     (thread.next != nullptr ? thread.next->previous : youngest) = thread.previous;
     thread.next = std::exchange(retired, &thread);
+    --size;
     return !thread.is_daemon && --non_daemons <= 1 ? last_waiter : nullptr;
   }
 };
 
 constinit ThreadList threads;
+
+/// The OS would kill the process rather than refuse it a page, so memory is checked whenever this many more are alive.
+constexpr size_t kThreadsPerMemoryCheck = 4096;
+constinit std::atomic<size_t> thread_allowance = kThreadsPerMemoryCheck;
 
 void count_start(const Thread& thread) {
   if (!is_platform_thread(thread)) return;
@@ -80,8 +89,12 @@ void count_end(const Thread& thread) {
 }  // namespace
 
 void start_thread(Thread& thread, size_t stack_size) {
-  threads.add(thread);
+  const size_t live = threads.add(thread);
   try {
+    if (live > thread_allowance.load(std::memory_order_relaxed)) {
+      if (gc::is_memory_nearly_used_up()) throw std::bad_alloc();
+      thread_allowance.store(live + kThreadsPerMemoryCheck, std::memory_order_relaxed);
+    }
     // A small stack would save nothing, since the pooled ones are shared.
     vm.scheduler->spawn(thread, stack_size > vm.scheduler->config().stack_size ? stack_size : 0);
   } catch (const std::bad_alloc&) {

@@ -8,8 +8,12 @@
 
 namespace heddle::runtime {
 
+/// What a young pause spends on a new java.lang.Thread, and again on a new stack, in bytes of nursery that would cost
+/// as much. Charging it to the heap keeps pauses short while many threads start.
+inline constexpr size_t kThreadCharge = size_t{4} << 10;
+
 /// Lists `thread` as live and schedules its fiber. `stack_size` is 0 for the default. Throws std::bad_alloc if there is
-/// no stack for it. Does not collect.
+/// no stack for it, or memory is nearly used up. Does not collect.
 void start_thread(Thread& thread, size_t stack_size = 0);
 
 /// Makes the calling OS thread run as `thread`, as `Scheduler::attach` does, and lists it as live.

@@ -70,6 +70,7 @@ void create_vm(const Options& options, std::function<void(const Statistics&)> at
   session->options = options;
   session->at_exit = std::move(at_exit);
   choose_jdk(options.jdk_version);
+  threading::start_logging(options.log_topics);
   install_crash_handler();
   reserve_metadata();
   configure_loading(loading_config_for(options));

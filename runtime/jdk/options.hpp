@@ -6,6 +6,7 @@
 
 #include "gc/config.hpp"
 #include "threading/config.hpp"
+#include "threading/log.hpp"
 
 namespace heddle::runtime {
 
@@ -21,6 +22,7 @@ struct Options {
   int jdk_version = 0;  ///< The feature release, one of `kSupportedJdks`.
   threading::Config threading;
   gc::Config gc;
+  threading::TopicSet log_topics;
   /// System properties in command-line order, `java.class.path` and the `jdk.module.*` forms of the module options
   /// among them. A later one wins.
   std::vector<std::pair<std::string, std::string>> properties;

@@ -46,14 +46,26 @@ std::string section(std::string_view title, Owner owner) {
   return text;
 }
 
-std::string collectors_section() {
-  std::string text = "\nCollectors:\n";
-  for (const gc::CollectorInfo& collector : gc::collectors()) {
-    text += entry(collector.name, collector.summary);
-    for (const gc::Parameter& parameter : collector.parameters) {
-      text += entry(fmt::format("  {}={}", parameter.name, parameter.value_name), parameter.summary);
-    }
+std::string parameter_entries(std::span<const gc::Parameter> parameters) {
+  std::string text;
+  for (const gc::Parameter& parameter : parameters) {
+    text += entry(fmt::format("  {}={}", parameter.name, parameter.value_name), parameter.summary);
   }
+  return text;
+}
+
+std::string collectors_section() {
+  std::string text = "Collectors, for --gc NAME[:KEY=VALUE,...]:\n";
+  for (const gc::CollectorInfo* collector : gc::collectors()) {
+    text += entry(collector->name, collector->summary) + parameter_entries(collector->parameters);
+  }
+  return text + entry("PATH.so", "a plug-in") + "  every collector takes\n" +
+         parameter_entries(gc::common_parameters());
+}
+
+std::string topics_section() {
+  std::string text = "\nTopics, for --log:\n";
+  for (const threading::TopicInfo& topic : threading::kTopics) text += entry(topic.name, topic.summary);
   return text;
 }
 
@@ -62,9 +74,11 @@ std::string collectors_section() {
 std::string help_text(std::span<const Subcommand> commands) {
   std::string opening = fmt::format("{}\nCommands:\n", kUsage);
   for (const Subcommand& command : commands) opening += entry(command.name, command.summary);
-  return fmt::format("{}{}{}{}{}{}", opening, section("Heddle's options", Owner::Heddle), collectors_section(),
+  return fmt::format("{}{}{}{}{}", opening, section("Heddle's options", Owner::Heddle),
                      section("Launching, as in java", Owner::Launcher), section("The VM, as in java", Owner::Vm),
                      kClosing);
 }
+
+std::string list_text() { return collectors_section() + topics_section(); }
 
 }  // namespace heddle::cli

@@ -7,7 +7,10 @@
 
 namespace heddle::cli {
 
-/// The text of `--help`, made from the option table and the list of collectors.
+/// The text of `--help`, made from the option table.
 std::string help_text(std::span<const Subcommand> commands);
+
+/// The text of `--list`: all that the options can choose from.
+std::string list_text();
 
 }  // namespace heddle::cli

@@ -11,7 +11,7 @@ namespace heddle::cli {
 
 /// What the options have asked for so far.
 struct Settings {
-  enum class Action { Run, Help, Version };
+  enum class Action { Run, Help, List, Version };
 
   runtime::Options vm;
   Action action = Action::Run;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <sstream>
 
 #include "runtime/classes/sources/class_path.hpp"
 #include "src/errors.hpp"
@@ -15,6 +16,7 @@ namespace {
 using Kind = runtime::Program::Kind;
 
 constexpr size_t kMostWorkers = 1024;
+constexpr int64_t kShortestSafepointPeriodNs = 100'000;
 constexpr size_t kSmallestStack = size_t{136} << 10;
 constexpr size_t kLargestStack = size_t{1} << 30;
 
@@ -82,11 +84,33 @@ void set_verification(Settings& s, const Use& use) {
 void set_verbosity(Settings& s, const Use& use) {
   if (use.value.empty() || use.value == "class") {
     s.vm.log_class_loading = true;
-  } else if (use.value == "gc" || use.value == "jni" || use.value == "module") {
+  } else if (use.value == "gc") {
+    s.vm.log_topics.add(threading::Topic::Gc);
+  } else if (use.value == "jni" || use.value == "module") {
     ignore(s, use);
   } else {
     fail("{}: choose from class, gc, jni and module", use.text);
   }
+}
+
+void add_log_topics(Settings& s, const Use& use) {
+  std::istringstream names{std::string(use.value) + ','};
+  for (std::string name; std::getline(names, name, ',');) {
+    const auto* known = std::ranges::find(threading::kTopics, name, &threading::TopicInfo::name);
+    if (known == threading::kTopics.end())
+      fail("{}: unknown topic '{}' (heddle --list shows them all)", use.text, name);
+    s.vm.log_topics.add(known->topic);
+  }
+}
+
+void set_safepoint_period(Settings& s, const Use& use) {
+  try {
+    s.vm.threading.safepoint_every_ns = gc::parse_duration(use.value);
+  } catch (const std::invalid_argument& error) {
+    fail("{}: {}", use.text, error.what());
+  }
+  if (s.vm.threading.safepoint_every_ns < kShortestSafepointPeriodNs)
+    fail("{}: the shortest period is 100us", use.text);
 }
 
 void set_jit(Settings& /*settings*/, const Use& use) {
@@ -121,11 +145,15 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { s.vm.jdk_home = u.value; }},
   {Heddle, "--workers", Separate, "N", "OS threads that run Java threads (default: the usable CPUs)",
    [](Settings& s, const Use& u) { s.vm.threading.workers = number_in(u, 1, kMostWorkers); }},
-  {Heddle, "--gc", Separate, "NAME[:KEY=VALUE,...]", "the collector and its parameters, listed below",
+  {Heddle, "--gc", Separate, "NAME[:KEY=VALUE,...]", "the collector, or a plug-in's path, and its parameters (see --list)",
    [](Settings& s, const Use& u) { gc::parse_collector(u.value, s.vm.gc); }},
   {Heddle, "--jit", Separate, "off", "run in the interpreter, which is the only mode", set_jit},
   {Heddle, "--stats", Separate, "FILE", "write figures as JSON at exit; - prints a table on standard error",
    [](Settings& s, const Use& u) { s.stats_path = u.value; s.vm.threading.statistics = true; }},
+  {Heddle, "--log", Separate, "TOPIC,...", "print a line on standard error for each event of these topics (see --list)",
+   add_log_topics},
+  {Heddle, "--safepoint-every", Separate, "DURATION", "make an empty safepoint this often, such as 1ms",
+   set_safepoint_period},
   {Heddle, "--natives", Separate, "LIBRARY", "load a JNI library before main; may be repeated",
    [](Settings& s, const Use& u) { s.vm.native_libraries.emplace_back(u.value); }},
 
@@ -145,6 +173,8 @@ constexpr Option kOptions[] = {
    }},
   {Launcher, "-? -h -help -X --help-extra --help", Flag, "", "",
    [](Settings& s, const Use& u) { answer(s, u, Settings::Action::Help); }},
+  {Launcher, "--list", Flag, "", "show the policies, their parameters and the log's topics",
+   [](Settings& s, const Use& u) { answer(s, u, Settings::Action::List); }},
   {Launcher, "-version --version", Flag, "", "print the version",
    [](Settings& s, const Use& u) { answer(s, u, Settings::Action::Version); }},
   {Launcher, "-showversion --show-version", Flag, "", "print the version, then run",
@@ -189,7 +219,7 @@ constexpr Option kOptions[] = {
   {Vm, "-Xverify", Colon, "none|remote|all", "which classes to verify (default: remote, all but the JDK's)",
    set_verification},
   {Vm, "-noverify", Flag, "", "the same as -Xverify:none", set_verification},
-  {Vm, "-verbose", Colon, "class", "print each class as it is loaded", set_verbosity},
+  {Vm, "-verbose", Colon, "class|gc", "print each class as it is loaded, or each collection", set_verbosity},
   {Vm, "--enable-preview", Flag, "", "allow classes that use preview features",
    [](Settings& s, const Use&) { s.vm.enable_preview = true; }},
 

@@ -1,11 +1,14 @@
 #include "gc/config.hpp"
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
 
 #include "gc/low_memory.hpp"
-#include "gc/sizing.hpp"
+#include "gc/memory_limit.hpp"
 
 namespace heddle::gc {
 namespace {
@@ -46,8 +49,10 @@ TEST(Config, AppliesParameters) {
 }
 
 TEST(Config, NamesWhatIsWrongWithACollector) {
-  EXPECT_EQ(refusal_of("semi"), "unknown collector 'semi'; choose from 'semispace'");
-  EXPECT_EQ(refusal_of("semispace:tenure=2"), "unknown semispace parameter 'tenure'; choose from 'stress', 'verify'");
+  EXPECT_EQ(refusal_of("semi"), "unknown collector 'semi'; choose from 'generational', 'semispace', 'none'");
+  EXPECT_TRUE(refusal_of("semispace:tenure=2").starts_with("unknown semispace parameter 'tenure'; choose from 'thr"));
+  EXPECT_EQ(refusal_of("generational:tenure=16"),
+            "--gc generational:tenure=16: '16' is not a whole number from 0 to 15");
   EXPECT_EQ(refusal_of("semispace:stress"), "--gc semispace:stress needs a value: stress=BYTES");
   EXPECT_EQ(refusal_of("semispace:verify=1"), "--gc semispace:verify=1: '1' is neither true nor false");
   EXPECT_NE(refusal_of("semispace:verify=true,"), "accepted");
@@ -57,29 +62,39 @@ TEST(Config, NamesWhatIsWrongWithSizes) {
   EXPECT_EQ(refusal_of(Config{}), "accepted");
   EXPECT_EQ(refusal_of(Config{.max_heap = kKiB}), "-Xmx1k is smaller than the smallest heap (2m)");
   EXPECT_EQ(refusal_of(Config{.max_heap = 64 * kGiB}),
-            "-Xmx64g is larger than the 14g that compressed references reach under --gc semispace");
+            "-Xmx64g is larger than the 14g that compressed references reach under --gc generational");
   EXPECT_EQ(refusal_of(Config{.max_heap = kGiB, .initial_heap = 2 * kGiB}), "-Xms2g is larger than the heap (-Xmx1g)");
   EXPECT_EQ(refusal_of(Config{.max_heap = kGiB, .nursery_size = 2 * kGiB}), "-Xmn2g is larger than the heap (-Xmx1g)");
 }
 
-TEST(Sizing, NeverAllowsLessThanTheLiveBytesOrLessAsTheyGrow) {
-  size_t previous = 0;
-  for (size_t live = 0; live < kGiB; live += kMiB) {
-    const size_t budget = allocation_budget({}, live);
-    ASSERT_GE(budget, std::max(live, previous));
-    previous = budget;
+TEST(Config, ReadsDurations) {
+  EXPECT_EQ(parse_duration("2.5ms"), 2'500'000);
+  EXPECT_EQ(parse_duration("1s"), 1'000'000'000);
+  for (const char* text : {"", "5", "ms", "0s", "-1ms", "nanms", "1e30s", "1 ms"}) {
+    EXPECT_THROW(parse_duration(text), std::invalid_argument) << text;
   }
 }
 
-TEST(Sizing, KeepsAMidSizedProgramSmallAndALargeOneOutOfTheCollector) {
-  EXPECT_LT(2 * 45 * kMiB + allocation_budget({}, 45 * kMiB), 150 * kMiB);
-  EXPECT_GT(allocation_budget({}, 500 * kMiB), 1500 * kMiB);
+TEST(Config, NamesWhatIsWrongWithAPlugin) {
+  EXPECT_TRUE(refusal_of("./missing.so").starts_with("cannot load the collector plug-in: ./missing.so"));
+  EXPECT_TRUE(refusal_of("semispace:sizing=missing.so").starts_with("--gc semispace:sizing=missing.so: cannot load"));
 }
 
-TEST(Sizing, ObeysExplicitSizes) {
-  EXPECT_EQ(allocation_budget({.initial_heap = 100 * kMiB}, kMiB), 99 * kMiB);
-  EXPECT_EQ(allocation_budget({.nursery_size = kMiB}, kGiB), kMiB);
-  EXPECT_EQ(allocation_budget({.nursery_size = kMiB, .stress_bytes = kKiB}, 0), kKiB);
+TEST(MemoryLimit, IsTheLeastOfTheGroupsAbove) {
+  const std::filesystem::path root = testing::TempDir() + "heddle-limit-" + std::to_string(getpid());
+  const auto write = [&](const char* name, const char* text) {
+    std::filesystem::create_directories((root / name).parent_path());
+    std::ofstream(root / name) << text;
+  };
+  write("proc/self/cgroup", "0::/outer/inner\n");
+  write("sys/fs/cgroup/outer/memory.max", "67108864\n");
+  write("sys/fs/cgroup/outer/inner/memory.max", "max\n");
+  EXPECT_EQ(usable_memory(root), 64 * kMiB);
+  write("proc/self/statm", "99999 8000 1\n");
+  EXPECT_FALSE(is_memory_nearly_used_up(root));
+  write("proc/self/statm", "99999 16000 1\n");
+  EXPECT_TRUE(is_memory_nearly_used_up(root));
+  std::filesystem::remove_all(root);
 }
 
 }  // namespace

@@ -1,8 +1,11 @@
 #include "tests/gc/mock_host.hpp"
 
+#include <cstdlib>
 #include <new>
+#include <sstream>
 #include <utility>
 
+#include "gc/collectors/collectors.hpp"
 #include "threading/scheduler.hpp"
 
 namespace heddle::gc {
@@ -39,6 +42,10 @@ bool Mutator::push(Ref& root) {
   return true;
 }
 
+void Mutator::await_collection() {
+  for (const unsigned before = host.collections; host.collections == before;) make(MockShapes::get().wide);
+}
+
 MockHost::MockHost(const Config& config, unsigned workers) : heap(config, *this, workers), workers_(workers) {
   heap.set_reference_layout(MockShapes::kLayout);
   MockShapes::get().unloadable.owner = groups.data();
@@ -70,7 +77,15 @@ void MockHost::visit_roots(RootVisitor& visitor) {
   if (kept_group != nullptr) visitor.keep(*kept_group);
 }
 
+void MockHost::visit_young_roots(YoungRootVisitor& visitor) {
+  visit_roots(visitor);
+  for (MockGroup& group : groups) {
+    if (group.live) visitor.visit(group.root);
+  }
+}
+
 void MockHost::sweep_weak_roots(const Liveness& liveness) {
+  if (!liveness.update(roots_.front().front())) std::abort();  // A strong root may be passed as a weak one too.
   for (Ref& root : weak_roots) {
     if (!liveness.update(root)) root = Ref();
   }
@@ -78,8 +93,20 @@ void MockHost::sweep_weak_roots(const Liveness& liveness) {
 }
 
 void MockHost::collected(threading::Fiber& self, bool references_pending) {
+  ++collections;
   told_of_pending = references_pending;
   if (after_collection) after_collection(self);
+}
+
+std::vector<std::string> collectors_under_test() {
+  std::vector<std::string> names;
+  for (const CollectorInfo* collector : collectors()) {
+    if (collector != &kNone) names.emplace_back(collector->name);
+  }
+  const char* plugins = std::getenv("HEDDLE_COLLECTORS");
+  std::istringstream paths(plugins != nullptr ? plugins : "");
+  for (std::string path; paths >> path;) names.push_back(path);
+  return names;
 }
 
 Config small_heap(size_t max_heap, std::string_view collector) {

@@ -14,14 +14,12 @@ namespace heddle::gc {
 
 struct MockGroup final : RootGroup {
   void visit_roots(RootVisitor& visitor) override {
-    ++visits;
     visitor.visit(root);
     if (parent != nullptr) visitor.keep(*parent);
   }
 
   Ref root;
   MockGroup* parent = nullptr;
-  int visits = 0;
   bool live = true;
 };
 
@@ -61,6 +59,8 @@ struct Mutator {
   Ref make_array(const Shape& shape, int32_t length) { return make(shape, array_size(shape, length), length); }
   /// Puts a new pair at the head of the list in `root`. Returns false if memory has run out.
   bool push(Ref& root);
+  /// Allocates garbage until a collection comes of it.
+  void await_collection();
   void collect() { heap.collect(fiber); }
 
   MockHost& host;
@@ -80,6 +80,7 @@ class MockHost final : public Host {
   void run(const std::function<void(Mutator&)>& body, unsigned fibers = 1);
 
   void visit_roots(RootVisitor& visitor) override;
+  void visit_young_roots(YoungRootVisitor& visitor) override;
   void sweep_weak_roots(const Liveness& liveness) override;
   void collected(threading::Fiber& self, bool references_pending) override;
 
@@ -87,6 +88,7 @@ class MockHost final : public Host {
   std::vector<Ref> weak_roots;
   std::array<MockGroup, 2> groups;
   MockGroup* kept_group = nullptr;
+  std::atomic<unsigned> collections{0};
   std::atomic<bool> told_of_pending{false};
   std::function<void(threading::Fiber&)> after_collection;
 
@@ -94,6 +96,9 @@ class MockHost final : public Host {
   unsigned workers_;
   std::deque<std::array<Ref, kRootsPerFiber>> roots_;
 };
+
+/// The built-in collectors that collect, and the plug-ins that HEDDLE_COLLECTORS lists with spaces between.
+std::vector<std::string> collectors_under_test();
 
 /// A heap small enough for the addresses that AddressSanitizer leaves free.
 Config small_heap(size_t max_heap, std::string_view collector = "semispace:verify=true");

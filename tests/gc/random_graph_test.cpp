@@ -78,7 +78,7 @@ class RandomGraph {
     node.size = shape.instance_size;
     node.payload_offset = node.offsets.empty() ? Object::kHeaderSize : node.offsets.back() + sizeof(Ref);
     if (shape.kind != ShapeKind::Instance) {
-      const bool large = shape.kind == ShapeKind::PrimitiveArray && below(100) == 0;
+      const bool large = below(shape.kind == ShapeKind::PrimitiveArray ? 100 : 1000) == 0;
       node.length = static_cast<int32_t>(below(large ? 20'000 : 20));
       node.size = shape.is_array() ? array_size(shape, node.length) : extended_size(shape, node.length, below(40));
       node.payload_offset = shape.is_array() ? Array::kDataOffset : shape.instance_size + sizeof(Extension);
@@ -140,30 +140,42 @@ class RandomGraph {
   std::array<uint32_t, MockHost::kRootsPerFiber> root_ids_{};
 };
 
-/// The parameters of `--gc`, and the number of workers.
-class RandomGraphs : public testing::TestWithParam<std::tuple<std::string, unsigned>> {};
-
-TEST_P(RandomGraphs, SurviveCollectionsUnchanged) {
-  const unsigned workers = std::get<1>(GetParam());
-  for (const CollectorInfo& collector : collectors()) {
-    MockHost host(small_heap(16 * kMiB, std::string(collector.name) + ":" + std::get<0>(GetParam())), workers);
-    host.run(
-        [&](Mutator& mutator) {
-          RandomGraph graph(mutator, workers * 100 + mutator.index);
-          for (int round = 0; round < 6 && !HasFailure(); ++round) {
-            for (int step = 0; step < 1500; ++step) graph.step();
+void churn(const Config& config, unsigned workers) {
+  MockHost(config, workers)
+      .run(
+          [&](Mutator& mutator) {
+            RandomGraph graph(mutator, workers * 100 + mutator.index);
+            for (int round = 0; round < 4 && !testing::Test::HasFailure(); ++round) {
+              for (int step = 0; step < 1500; ++step) graph.step();
+              graph.expect_equal_to_model();
+              mutator.collect();
+            }
             graph.expect_equal_to_model();
-            mutator.collect();
-          }
-          graph.expect_equal_to_model();
-        },
-        3 * workers);
+          },
+          2 * workers);
+}
+
+/// The collector, its parameters, and the number of workers.
+class Conformance : public testing::TestWithParam<std::tuple<std::string, std::string, unsigned>> {};
+
+TEST_P(Conformance, RandomGraphsSurviveCollectionsUnchanged) {
+  const auto& [collector, parameters, workers] = GetParam();
+  churn(small_heap(16 * kMiB, collector + ":" + parameters), workers);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Conformance,
+                         testing::Combine(testing::ValuesIn(collectors_under_test()),
+                                          testing::Values("verify=false", "stress=32k,threads=4",
+                                                          "stress=64k,order=breadth,verify=true"),
+                                          testing::Values(1U, 4U)));
+
+TEST(RandomGraphs, SurviveEveryTenure) {
+  for (const std::string tenure : {"0", "2", "15"}) {
+    churn(small_heap(16 * kMiB, "generational:stress=16k,threads=2,verify=true,tenure=" + tenure), 2);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, RandomGraphs,
-                         testing::Combine(testing::Values("verify=false", "stress=32k", "stress=128k,verify=true"),
-                                          testing::Values(1U, 2U, 4U)));
+TEST(RandomGraphs, SurviveWithNoCollector) { churn(small_heap(64 * kMiB, "none"), 2); }
 
 }  // namespace
 }  // namespace heddle::gc

@@ -39,9 +39,15 @@ Roots collect_pending(Mutator& mutator) {
   return take_pending(mutator);
 }
 
-void run(const std::function<void(Mutator&)>& body) { MockHost(small_heap(4 * kMiB)).run(body); }
+class ReferenceConformance : public testing::TestWithParam<std::string> {
+ protected:
+  static void run(const std::function<void(Mutator&)>& body) {
+    MockHost(small_heap(4 * kMiB, GetParam() + ":verify=true")).run(body);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, ReferenceConformance, testing::ValuesIn(collectors_under_test()));
 
-TEST(References, FollowAStronglyReachableReferent) {
+TEST_P(ReferenceConformance, FollowAStronglyReachableReferent) {
   run([](Mutator& mutator) {
     mutator.roots[0] = mutator.make(shapes.leaf);
     size_t count = 0;
@@ -53,7 +59,7 @@ TEST(References, FollowAStronglyReachableReferent) {
   });
 }
 
-TEST(References, AnUnreachableOrClearedOneIsNeverPending) {
+TEST_P(ReferenceConformance, AnUnreachableOrClearedOneIsNeverPending) {
   run([](Mutator& mutator) {
     make_reference(mutator, shapes.weak, mutator.make(shapes.leaf));
     mutator.roots[0] = make_reference(mutator, shapes.weak, Ref());
@@ -61,7 +67,7 @@ TEST(References, AnUnreachableOrClearedOneIsNeverPending) {
   });
 }
 
-TEST(References, SoftOnesAreClearedOnlyWhenMemoryIsShort) {
+TEST_P(ReferenceConformance, SoftOnesAreClearedOnlyWhenMemoryIsShort) {
   run([](Mutator& mutator) {
     const Ref cached = mutator.make_array(shapes.bytes, 3 * kMiB);
     mutator.roots[0] = make_reference(mutator, shapes.soft, cached);
@@ -76,7 +82,7 @@ TEST(References, SoftOnesAreClearedOnlyWhenMemoryIsShort) {
   });
 }
 
-TEST(References, WeakThenFinalThenPhantom) {
+TEST_P(ReferenceConformance, WeakThenFinalThenPhantom) {
   run([](Mutator& mutator) {
     const Ref object = mutator.make(shapes.pair);
     const Ref child = mutator.make(shapes.leaf);
@@ -101,7 +107,7 @@ TEST(References, WeakThenFinalThenPhantom) {
   });
 }
 
-TEST(References, ObjectsThatReachEachOtherAreFinalizedTogether) {
+TEST_P(ReferenceConformance, ObjectsThatReachEachOtherAreFinalizedTogether) {
   run([](Mutator& mutator) {
     const Ref first = mutator.make(shapes.pair);
     const Ref second = mutator.make(shapes.pair);
@@ -114,7 +120,7 @@ TEST(References, ObjectsThatReachEachOtherAreFinalizedTogether) {
   });
 }
 
-TEST(References, OneInsideAResurrectedObjectKeepsItsReferentForACycle) {
+TEST_P(ReferenceConformance, OneInsideAResurrectedObjectKeepsItsReferentForACycle) {
   run([](Mutator& mutator) {
     const Ref object = mutator.make(shapes.pair);
     store(object, MockShapes::kLeft, make_reference(mutator, shapes.weak, mutator.make(shapes.leaf)));
@@ -127,7 +133,7 @@ TEST(References, OneInsideAResurrectedObjectKeepsItsReferentForACycle) {
   });
 }
 
-TEST(References, ThePendingListIsARootAndGrowsUntilTaken) {
+TEST_P(ReferenceConformance, ThePendingListIsARootAndGrowsUntilTaken) {
   run([](Mutator& mutator) {
     for (int i = 0; i < 3; ++i) {
       mutator.roots[0] = make_reference(mutator, shapes.weak, mutator.make(shapes.leaf));
@@ -137,6 +143,21 @@ TEST(References, ThePendingListIsARootAndGrowsUntilTaken) {
     for (Ref each = mutator.heap.take_pending_references(); each; each = slot(each, kLayout.discovered)) ++length;
     EXPECT_EQ(length, 3);
     EXPECT_FALSE(mutator.heap.has_pending_references());
+  });
+}
+
+TEST(YoungCollections, SettleYoungReferencesAndKeepTheReferentsOfOldOnes) {
+  MockHost(small_heap(4 * kMiB, "generational:verify=true")).run([](Mutator& mutator) {
+    mutator.roots[0] = make_reference(mutator, shapes.weak, Ref());
+    mutator.collect();
+    store(mutator.roots[0], kLayout.referent, mutator.make(shapes.leaf));
+    mutator.roots[1] = make_reference(mutator, shapes.weak, mutator.make(shapes.leaf));
+    mutator.roots[2] = make_reference(mutator, shapes.finalizer, mutator.make(shapes.leaf));
+    for (int round = 0; round < 3; ++round) mutator.await_collection();
+    EXPECT_EQ(take_pending(mutator), (Roots{1, 2}));
+    EXPECT_EQ(&referent(mutator.roots[0])->shape(), &shapes.leaf);
+    EXPECT_EQ(&referent(mutator.roots[2])->shape(), &shapes.leaf);
+    EXPECT_EQ(collect_pending(mutator), Roots{0});
   });
 }
 

@@ -1,4 +1,4 @@
-#include "gc/space.hpp"
+#include "gc/spaces/bump_space.hpp"
 
 #include <gtest/gtest.h>
 

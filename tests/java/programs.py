@@ -33,13 +33,14 @@ HEADER_DEFAULTS = {
 @dataclass(frozen=True)
 class Mode:
     workers: int
-    stress: bool
+    # The collector to put under stress, if any.
+    collector: str = ""
 
 
 MODES = {
-    f"{'stress' if stress else 'plain'}-{workers}": Mode(workers, stress)
-    for stress in (False, True)
-    for workers in (1, 2, 8)
+    **{f"plain-{workers}": Mode(workers) for workers in (1, 2, 8)},
+    **{f"stress-{workers}": Mode(workers, "generational") for workers in (1, 8)},
+    "stress-2": Mode(2, "semispace"),
 }
 
 
@@ -79,7 +80,7 @@ class Program:
         ]
 
     def mode_options(self, mode: Mode) -> list[str]:
-        collector = ["--gc", f"semispace:stress={self.header['stress']},verify=true"] if mode.stress else []
+        collector = ["--gc", f"{mode.collector}:stress={self.header['stress']},verify=true"] if mode.collector else []
         return ["--workers", str(mode.workers), *collector]
 
     @property

@@ -183,7 +183,7 @@ TEST_F(CommandLine, AListOfVmOptionsNeedsNoLauncher) {
 }
 
 TEST(Help, ShowsOptionsAndCollectors) {
-  const std::string help = help_text({});
+  const std::string help = help_text({}) + list_text();
   for (const char* part : {"--workers N", "-cp, --class-path PATH", "-XmxSIZE", "stress=BYTES"}) {
     EXPECT_NE(help.find(part), std::string::npos) << part;
   }

@@ -70,6 +70,8 @@ void Stack::save(Fiber& fiber) {
   control.saved_below = origin - begin;
   control.saved_size = size;
   std::memcpy(control.saved, begin, size);
+  // It has stayed parked through a collection, when it could not be packed.
+  if (!control.has_run) images_.pack(control);
 }
 
 void Stack::restore(Fiber& fiber) {

@@ -13,6 +13,7 @@ struct RootPool {
   threading::SpinLock lock;
   std::deque<Ref> roots;
   std::vector<Ref*> free;
+  bool may_have_young = false;
 };
 
 class GlobalReferences final : public RootSource {
@@ -23,9 +24,17 @@ class GlobalReferences final : public RootSource {
     for (Ref& root : strong_.roots) visitor.visit(root);
   }
 
+  void visit_young_roots(gc::YoungRootVisitor& visitor) override {
+    if (!strong_.may_have_young) return;
+    visit_roots(visitor);
+    strong_.may_have_young = visitor.kept_young();
+  }
+
   void sweep_weak_roots(const gc::Liveness& liveness) override {
+    if (!std::exchange(weak_.may_have_young, false) && !liveness.is_whole()) return;
     for (Ref& root : weak_.roots) {
       if (!liveness.update(root)) root = Ref();
+      weak_.may_have_young |= liveness.is_young(root);
     }
   }
 
@@ -49,6 +58,7 @@ jobject new_global(Object* object, jobjectRefType kind) {
   Ref* root = pool.free.back();
   pool.free.pop_back();
   *root = Ref(object);
+  pool.may_have_young = true;
   return reinterpret_cast<jobject>(reinterpret_cast<uintptr_t>(root) | kind);
 }
 

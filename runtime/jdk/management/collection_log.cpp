@@ -61,7 +61,8 @@ std::optional<CollectionRecord> CollectionLog::take_queued() {
 }
 
 // The heap still counts the garbage at this point. No fiber stops while it holds the lock.
-void CollectionLog::sweep_weak_roots(const gc::Liveness& /*liveness*/) {
+void CollectionLog::sweep_weak_roots(const gc::Liveness& liveness) {
+  last_was_whole_ = liveness.is_whole();
   const MemorySample sample = MemorySample::now();
   raise_peak(sample);
   if (recording_ && !before_) before_ = sample;
@@ -75,8 +76,13 @@ void CollectionLog::collected(Thread& thread) {
   const int64_t end_ms = uptime_ms();
   const bool was_requested = thread.frames() && thread.frames().method().name == "gc" &&
                              thread.frames().method().holder->name == "java/lang/Runtime";
-  latest_ = {
-      vm.heap->statistics().collections, end_ms - duration_ms, end_ms, *before_, MemorySample::now(), was_requested};
+  latest_ = {vm.heap->statistics().collections,
+             end_ms - duration_ms,
+             end_ms,
+             *before_,
+             MemorySample::now(),
+             was_requested,
+             last_was_whole_};
   before_.reset();
   if (listener_ != nullptr) {
     queue_.push_back(*latest_);

@@ -29,6 +29,7 @@ struct CollectionRecord {
   MemorySample after;
   /// The program called `System.gc`.
   bool was_requested = false;
+  bool was_whole = true;
 };
 
 /// The time that all collections so far took.
@@ -65,6 +66,7 @@ class CollectionLog final : public RootSource {
   std::deque<CollectionRecord> queue_;
   Thread* listener_ = nullptr;
   bool recording_ = false;
+  bool last_was_whole_ = true;
   int64_t recorded_time_ns_ = 0;
 };
 

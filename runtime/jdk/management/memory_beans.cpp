@@ -142,7 +142,7 @@ void announce(Thread& thread, const CollectionRecord& record) {
   const Local builder(thread, info_builder_of.call<Object*>(thread, heap_area.manager));
   const Local info(thread, new_collection_info(thread, record, builder));
   const Local name(thread, new_string(thread, vm_options().gc.collector));
-  const Local action(thread, new_string(thread, "end of major GC"));
+  const Local action(thread, new_string(thread, record.was_whole ? "end of major GC" : "end of minor GC"));
   const Local cause(thread, new_string(thread, record.was_requested ? "System.gc()" : "Allocation Failure"));
   const auto timestamp = current_time_ms.call<int64_t>(thread);
   send_notification.call(thread, heap_area.manager, timestamp, name, action, cause, info);

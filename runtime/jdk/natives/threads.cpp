@@ -43,11 +43,13 @@ constinit KnownMethod thread_run{kThread, "run"};
 constinit KnownMethod to_thread_state{"jdk/internal/misc/VM", "toThreadState"};
 
 void run_java_thread(Thread& thread) {
+  vm.heap->charge(thread, kThreadCharge);
   static_cast<void>(attempt([&] { thread_run.call_virtual(thread, Local(thread, thread.object.get())); }));
   leave_java(thread);
 }
 
 void start(Thread& thread, Handle self) {
+  vm.heap->charge(thread, kThreadCharge);
   if (thread_of(self.get()) != nullptr) throw_new(thread, "java/lang/IllegalThreadStateException");
   Thread* started = nullptr;
   try {

@@ -5,7 +5,8 @@
 
 #include "gc/host.hpp"
 #include "gc/object.hpp"
-#include "gc/trace.hpp"
+#include "gc/tracing/trace.hpp"
+#include "threading/spin_lock.hpp"
 
 namespace heddle::gc {
 
@@ -22,6 +23,7 @@ class ReferenceProcessor {
 
   void start_discovery(SoftReferences soft_references);
   /// Notes a live Reference at its final address. Returns its `referent` field if that must be traced as a strong one.
+  /// Any tracing thread may call it.
   Ref* discover(Object* reference);
   /// Once `trace` has found all that is strongly reachable, settles the discovered references.
   void process(Trace& trace);
@@ -30,16 +32,23 @@ class ReferenceProcessor {
   bool kept_soft_referents() const { return kept_soft_referents_; }
 
   /// Shows the pending list as a root.
-  void visit_pending(RootVisitor& visitor);
+  template <typename Visit>
+  void visit_pending(Visit& visit) {
+    Ref head = pending_;
+    visit(head);
+    pending_ = head;
+  }
   Ref take_pending() { return pending_.exchange(Ref()); }
   bool has_pending() const { return static_cast<bool>(pending_.load()); }
 
  private:
   void clear_dead(std::vector<Object*>& references, const Liveness& liveness);
   void resurrect_finalizable(Trace& trace);
+  bool follow_referent(Object* reference, const Liveness& liveness) const;
   void add_pending(Object* reference);
 
   ReferenceLayout layout_;
+  threading::SpinLock discovery_lock_;
   SoftReferences soft_references_ = SoftReferences::Keep;
   bool discovering_ = false;
   bool kept_soft_referents_ = false;

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "gc/host.hpp"
-#include "gc/reference_processor.hpp"
+#include "gc/tracing/reference_processor.hpp"
 
 namespace heddle::gc {
 
@@ -11,10 +11,11 @@ namespace heddle::gc {
 struct RootSet {
   explicit RootSet(Host& heap_host) : host(heap_host) {}
 
-  void visit_strong(RootVisitor& visitor) {
-    host.visit_roots(visitor);
-    references.visit_pending(visitor);
-    for (Ref& object : undelivered) visitor.visit(object);
+  /// Calls `visit(Ref&)` once on each root that is not the host's.
+  template <typename Visit>
+  void for_each_own(Visit visit) {
+    references.visit_pending(visit);
+    for (Ref& object : undelivered) visit(object);
   }
 
   Host& host;

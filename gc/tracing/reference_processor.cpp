@@ -1,5 +1,8 @@
-#include "gc/reference_processor.hpp"
+#include "gc/tracing/reference_processor.hpp"
 
+#include <mutex>
+
+#include "gc/barrier.hpp"
 #include "gc/fatal.hpp"
 
 namespace heddle::gc {
@@ -18,6 +21,7 @@ void ReferenceProcessor::start_discovery(SoftReferences soft_references) {
 Ref* ReferenceProcessor::discover(Object* reference) {
   Ref& slot = referent(reference);
   if (!slot || !discovering_) return &slot;
+  const std::lock_guard guard(discovery_lock_);
   switch (reference->shape().kind) {
     case ShapeKind::Soft:
       if (soft_references_ == SoftReferences::Keep) {
@@ -45,7 +49,7 @@ void ReferenceProcessor::process(Trace& trace) {
 
 void ReferenceProcessor::clear_dead(std::vector<Object*>& references, const Liveness& liveness) {
   for (Object* reference : references) {
-    if (liveness.update(referent(reference))) continue;
+    if (follow_referent(reference, liveness)) continue;
     referent(reference) = Ref();
     add_pending(reference);
   }
@@ -54,24 +58,27 @@ void ReferenceProcessor::clear_dead(std::vector<Object*>& references, const Live
 
 void ReferenceProcessor::resurrect_finalizable(Trace& trace) {
   // All are judged before any is resurrected, so objects that reach each other are finalized together.
-  std::erase_if(final_, [&](Object* reference) { return trace.update(referent(reference)); });
+  std::erase_if(final_, [&](Object* reference) { return follow_referent(reference, trace); });
   for (Object* reference : final_) {
-    trace.visit(referent(reference));
-    reference->field<Ref>(layout_.next) = Ref(reference);
+    trace.follow(referent(reference));
+    follow_referent(reference, trace);
+    write_ref(reference, &reference->field<Ref>(layout_.next), Ref(reference));
     add_pending(reference);
   }
   final_.clear();
   trace.drain();
 }
 
-void ReferenceProcessor::add_pending(Object* reference) {
-  reference->field<Ref>(layout_.discovered) = pending_.exchange(Ref(reference));
+/// Returns whether the referent is alive. The Reference may be old by now, so its stores need the barrier.
+bool ReferenceProcessor::follow_referent(Object* reference, const Liveness& liveness) const {
+  Ref& slot = referent(reference);
+  if (!liveness.update(slot)) return false;
+  if (liveness.is_young(slot)) after_write(reference, &slot);
+  return true;
 }
 
-void ReferenceProcessor::visit_pending(RootVisitor& visitor) {
-  Ref head = pending_;
-  visitor.visit(head);
-  pending_ = head;
+void ReferenceProcessor::add_pending(Object* reference) {
+  write_ref(reference, &reference->field<Ref>(layout_.discovered), pending_.exchange(Ref(reference)));
 }
 
 }  // namespace heddle::gc

@@ -1,13 +1,14 @@
-#include "gc/verifier.hpp"
+#include "gc/tracing/verifier.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "gc/fatal.hpp"
-#include "gc/group_worklist.hpp"
+#include "gc/tracing/group_worklist.hpp"
 
 namespace heddle::gc {
 namespace {
@@ -15,7 +16,8 @@ namespace {
 /// Has its own loop, apart from `Tracer`, so that it can name the holder of a bad slot and shares no bug with it.
 class Verifier final : public RootVisitor {
  public:
-  Verifier(RootSet& roots, const Collector& collector, std::string_view moment) : roots_(roots), moment_(moment) {
+  Verifier(RootSet& roots, const Collector& collector, const LargeSpace& large, std::string_view moment)
+      : roots_(roots), large_(large), moment_(moment) {
     for (const std::span<std::byte> range : collector.occupied()) {
       regions_.push_back({reinterpret_cast<uintptr_t>(range.data()), range.size(),
                           std::vector<bool>(range.size() / kObjectAlignment)});
@@ -23,7 +25,8 @@ class Verifier final : public RootVisitor {
   }
 
   void run() {
-    roots_.visit_strong(*this);
+    roots_.host.visit_roots(*this);
+    roots_.for_each_own([&](Ref& root) { visit({&root, 1}); });
     do {
       while (!unscanned_.empty()) {
         Object* object = unscanned_.back();
@@ -55,6 +58,10 @@ class Verifier final : public RootVisitor {
   void check(const Object* holder, const Ref& slot) {
     if (!slot) return;
     Object* object = slot.get();
+    if (const size_t room = large_.size_at(slot)) {
+      if (seen_large_.insert(object).second) admit(holder, slot, room);
+      return;
+    }
     const auto address = reinterpret_cast<uintptr_t>(object);
     const auto region = std::find_if(regions_.begin(), regions_.end(),
                                      [&](const Region& each) { return address - each.begin < each.size; });
@@ -64,9 +71,14 @@ class Verifier final : public RootVisitor {
     auto seen = region->seen[offset / kObjectAlignment];
     if (seen) return;
     seen = true;
+    admit(holder, slot, std::min(region->size - offset, kLargeObjectSize - 1));
+  }
+
+  void admit(const Object* holder, const Ref& slot, size_t room) {
+    Object* object = slot.get();
     if (!has_shape(object)) fail(holder, slot, "has no valid shape");
     const size_t size = size_of(object);
-    if (size < Object::kHeaderSize || size % kObjectAlignment != 0 || size > region->size - offset) {
+    if (size < Object::kHeaderSize || size % kObjectAlignment != 0 || size > room) {
       fail(holder, slot, "has an impossible size");
     }
     unscanned_.push_back(object);
@@ -89,6 +101,8 @@ class Verifier final : public RootVisitor {
   }
 
   RootSet& roots_;
+  const LargeSpace& large_;
+  std::unordered_set<Object*> seen_large_;
   std::string_view moment_;
   std::vector<Region> regions_;
   std::vector<Object*> unscanned_;
@@ -97,8 +111,8 @@ class Verifier final : public RootVisitor {
 
 }  // namespace
 
-void verify_heap(RootSet& roots, const Collector& collector, std::string_view moment) {
-  Verifier(roots, collector, moment).run();
+void verify_heap(RootSet& roots, const Collector& collector, const LargeSpace& large, std::string_view moment) {
+  Verifier(roots, collector, large, moment).run();
 }
 
 }  // namespace heddle::gc

@@ -30,28 +30,33 @@ struct Block {
   explicit operator bool() const { return memory != nullptr; }
 };
 
-/// A range that fills from its start and is emptied as a whole. Not thread-safe.
-class BumpSpace {
+/// Zeroed memory beside the heap, for a table that describes it. Pages cost nothing until they are written.
+class SideTable {
  public:
-  explicit BumpSpace(std::span<std::byte> range);
+  explicit SideTable(size_t bytes);
+  SideTable(const SideTable&) = delete;
+  SideTable& operator=(const SideTable&) = delete;
+  ~SideTable();
 
-  std::byte* begin() const { return range_.data(); }
-  std::byte* end() const { return range_.data() + range_.size(); }
-  std::span<std::byte> occupied() const { return range_.first(used_); }
+  template <typename T>
+  T* data() const {
+    return reinterpret_cast<T*>(range_.data());
+  }
 
-  /// Takes the next `bytes`, or returns an empty block if they do not fit.
-  Block claim(size_t bytes);
-  void clear() { used_ = 0; }
-
-  /// Gives the OS the unoccupied pages that lie past the first `bytes`.
-  void release_beyond(size_t bytes);
-  /// While a space is inaccessible, touching it faults.
-  void set_accessible(bool accessible);
+  /// Makes it all zero again.
+  void clear();
 
  private:
   std::span<std::byte> range_;
-  size_t used_ = 0;
-  size_t touched_ = 0;  ///< Everything past this offset is zero.
 };
+
+/// For a range that fills densely from its start.
+void prefer_huge_pages(std::span<std::byte> range);
+
+/// Faults in the pages between two addresses now. A kernel before 5.14 leaves that to their first use.
+void populate_pages(std::byte* begin, std::byte* end);
+
+/// Gives the OS the whole pages between two addresses, which then read as zero. Returns false if they are locked.
+bool release_pages(std::byte* begin, std::byte* end);
 
 }  // namespace heddle::gc
