@@ -1,5 +1,7 @@
 #include "threading/native.hpp"
 
+#include <exception>
+
 #include "threading/internal/carrier.hpp"
 
 namespace heddle::threading {
@@ -12,6 +14,19 @@ void enter_native(Fiber& self) {
 
 void leave_native(Fiber& self) {
   if (!self.control().stopping_world) self.control().carrier->leave_native(self);
+}
+
+void outside_safepoints(Fiber& self, FunctionRef work) {
+  // Leaving native code may switch, which must not happen while an exception is in flight.
+  std::exception_ptr failure;
+  enter_native(self);
+  try {
+    work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  leave_native(self);
+  if (failure) std::rethrow_exception(failure);
 }
 
 void bind_to_os_thread(Fiber& self) {

@@ -35,6 +35,10 @@ class OutOfNative {
   Fiber& self_;
 };
 
+/// Runs `work`, which is long and touches neither the heap nor host frames, as native code, so that it holds up no
+/// safepoint. Exceptions pass through.
+void outside_safepoints(Fiber& self, FunctionRef work);
+
 /// Keeps the fiber on its OS thread, for C frames that hold the address of `errno` or another thread-local variable.
 /// Other fibers still use that thread while this one waits. Scopes nest.
 class Pinned {

@@ -10,6 +10,7 @@
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/classfile/attributes.hpp"
+#include "threading/native.hpp"
 
 namespace heddle::runtime {
 
@@ -41,7 +42,9 @@ const classfile::ClassFile& read(Mutator& self, Unit& unit, std::span<const uint
   std::string_view error_class;
   std::string message;
   try {
-    return classfile::read_class(bytes, unit.arena(), options);
+    const classfile::ClassFile* file = nullptr;
+    threading::outside_safepoints(self, [&] { file = &classfile::read_class(bytes, unit.arena(), options); });
+    return *file;
   } catch (const classfile::FormatError& error) {
     error_class = dynamic_cast<const classfile::UnsupportedVersion*>(&error) ? "java/lang/UnsupportedClassVersionError"
                   : dynamic_cast<const classfile::NotAClass*>(&error)        ? "java/lang/NoClassDefFoundError"
@@ -147,7 +150,7 @@ Class& derive_class(Mutator& self, Loader& loader, Unit& unit, std::span<const u
     if (type.super != nullptr) check_superclass(self, type, *type.super);
     for (Class* interface : type.interfaces) check_superinterface(self, type, *interface);
   }
-  lay_out_members(type);
+  threading::outside_safepoints(self, [&] { lay_out_members(type); });
   if (!trusted) check_final_methods(self, type);
   create_mirror(self, type, request);
   return type;

@@ -7,6 +7,7 @@
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/resolution.hpp"
 #include "runtime/classfile/verifier.hpp"
+#include "threading/native.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -16,7 +17,10 @@ class LoadedHierarchy final : public classfile::ClassHierarchy {
   LoadedHierarchy(Mutator& self, runtime::Class& current) : self_(self), current_(current) {}
 
   Class current() override { return &current_; }
-  Class load(std::string_view name) override { return &load_class(self_, *current_.loader, name); }
+  Class load(std::string_view name) override {
+    const threading::OutOfNative in_vm(self_);
+    return &load_class(self_, *current_.loader, name);
+  }
   std::string_view name(Class type) override { return loaded(type).file->name; }
   Class superclass(Class type) override { return loaded(type).super; }
   bool is_interface(Class type) override { return loaded(type).is_interface(); }
@@ -46,7 +50,7 @@ void verify_class(Mutator& self, Class& type) {
   std::string message;
   try {
     LoadedHierarchy hierarchy(self, type);
-    return classfile::verify(*type.file, hierarchy);
+    return threading::outside_safepoints(self, [&] { classfile::verify(*type.file, hierarchy); });
   } catch (const classfile::VerifyError& error) {
     error_class = "java/lang/VerifyError";
     message = error.what();

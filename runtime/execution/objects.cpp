@@ -10,6 +10,7 @@
 #include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/vm_state.hpp"
+#include "threading/scheduler.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -72,6 +73,7 @@ Array* new_multi_array(Thread& thread, const Class& array_class, std::span<const
   for (const int32_t length : lengths) check_length(thread, length);
   const Local array(thread, new_array(thread, array_class, lengths.front()));
   for (int32_t i = 0; lengths.size() > 1 && i < lengths.front(); i++) {
+    threading::poll(thread);
     set_element(array, i, new_multi_array(thread, *array_class.component, lengths.subspan(1)));
   }
   return array.array();

@@ -14,7 +14,7 @@ namespace heddle::runtime::jni {
 namespace {
 
 /// Copied between two polls.
-constexpr size_t kChunkBytes = size_t{64} << 10;
+constexpr size_t kChunkBytes = size_t{16} << 10;
 
 enum class Direction : uint8_t { FromHeap, ToHeap };
 
@@ -24,7 +24,7 @@ void transfer(Env& env, Handle array, jsize start, jsize count, void* outside, D
   const unsigned shift = array->shape().element_shift;
   const size_t bytes = static_cast<size_t>(count) << shift;
   for (size_t done = 0; done < bytes; done += kChunkBytes) {
-    if (done != 0 && env.critical_sections == 0) threading::poll(env.thread);
+    if (done != 0) threading::poll(env.thread);
     std::byte* in_heap = array.array()->data<std::byte>() + (static_cast<size_t>(start) << shift) + done;
     std::byte* in_c = static_cast<std::byte*>(outside) + done;
     const bool to_heap = direction == Direction::ToHeap;
@@ -55,17 +55,6 @@ void* get_elements(Env& env, Handle array, jboolean* is_copy) {
 void release_elements(Env& env, Handle array, void* copy, jint mode) {
   if (mode != JNI_ABORT) transfer(env, array, 0, length_of(env, array), copy, Direction::ToHeap);
   if (mode != JNI_COMMIT) ::operator delete(copy);
-}
-
-void* enter_critical(Env& env, Handle array, jboolean* is_copy) {
-  void* elements = require_non_null(env.thread, array).array()->data<std::byte>();
-  env.critical_sections++;
-  if (is_copy != nullptr) *is_copy = JNI_FALSE;
-  return elements;
-}
-
-void leave_critical(Env& env, Handle /*array*/, void* /*elements*/, jint /*mode*/) {
-  if (env.critical_sections != 0) env.critical_sections--;
 }
 
 template <BasicType Type>
@@ -118,8 +107,6 @@ void add_array_functions(Table& table) {
   implement<new_object_array>(table.NewObjectArray);
   implement<get_object_element>(table.GetObjectArrayElement);
   implement<set_object_element>(table.SetObjectArrayElement);
-  implement<enter_critical>(table.GetPrimitiveArrayCritical);
-  implement<leave_critical>(table.ReleasePrimitiveArrayCritical);
 
   add_primitive<BasicType::Boolean>(table.NewBooleanArray, table.GetBooleanArrayElements,
                                     table.ReleaseBooleanArrayElements, table.GetBooleanArrayRegion,

@@ -15,6 +15,7 @@ const Table* function_table() {
     add_object_functions(filled);
     add_member_functions(filled);
     add_array_functions(filled);
+    add_critical_arrays(filled);
     add_string_functions(filled);
     return filled;
   }();
@@ -30,12 +31,12 @@ Env::Env(Thread& owner) : JNIEnv{function_table()}, thread(owner) {}
 
 [[gnu::noinline]] void Env::enter_native() {
   current_env = this;
-  if (critical_sections == 0) threading::enter_native(thread);
+  threading::enter_native(thread);
 }
 
 [[gnu::noinline]] void Env::leave_native() {
   current_env = nullptr;
-  if (critical_sections == 0) threading::leave_native(thread);
+  threading::leave_native(thread);
 }
 
 }  // namespace heddle::runtime::jni

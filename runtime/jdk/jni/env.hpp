@@ -60,8 +60,6 @@ class Env final : public ThreadAttachment, public JNIEnv {
   LocalReferences locals;
   /// The local frames that `PopLocalFrame` must leave, since the VM pushed the last of them.
   size_t fixed_frames = 0;
-  /// While any is open the thread stays out of native state, so that no collection can move its arrays.
-  unsigned critical_sections = 0;
 };
 
 /// A call from the VM into native code. It holds that code's local references.
@@ -84,7 +82,6 @@ class NativeFrame {
     env_.enter_native();
     code();
     env_.leave_native();
-    env_.critical_sections = 0;
     if (env_.thread.pending_exception) throw JavaException{};
   }
 

@@ -2,6 +2,7 @@ runtime_sources += files(
   'array_functions.cpp',
   'binding.cpp',
   'class_functions.cpp',
+  'critical_arrays.cpp',
   'env.cpp',
   'java_vm.cpp',
   'jvm_functions.cpp',

@@ -96,6 +96,7 @@ void add_class_functions(Table& table);
 void add_object_functions(Table& table);
 void add_member_functions(Table& table);
 void add_array_functions(Table& table);
+void add_critical_arrays(Table& table);
 void add_string_functions(Table& table);
 
 }  // namespace heddle::runtime::jni
