@@ -28,3 +28,37 @@ classfile_lib = static_library('heddle_classfile',
   pic: true)
 
 classfile_dep = declare_dependency(link_with: classfile_lib, include_directories: root_include, dependencies: fmt_dep)
+
+# Loading, changing, saving, parsing and printing. The VM needs none of it to run a class.
+classfile_edit_lib = static_library('heddle_classfile_edit',
+  files(
+    'edit/attribute_writer.cpp',
+    'edit/class_index.cpp',
+    'edit/class_writer.cpp',
+    'edit/code_layout.cpp',
+    'edit/frame_encoding.cpp',
+    'edit/inference.cpp',
+    'edit/layouts.cpp',
+    'edit/load.cpp',
+    'edit/load_code.cpp',
+    'edit/open_types.cpp',
+    'edit/pool_builder.cpp',
+    'edit/save.cpp',
+    'text/code_parser.cpp',
+    'text/error_report.cpp',
+    'text/graph.cpp',
+    'text/lexer.cpp',
+    'text/line_writer.cpp',
+    'text/numbers.cpp',
+    'text/operand_parser.cpp',
+    'text/parser.cpp',
+    'text/printer.cpp',
+    'text/strings.cpp',
+    'text/type_commentary.cpp',
+    'text/vocabulary.cpp',
+  ),
+  dependencies: classfile_dep,
+  cpp_pch: '../../pch/formatting.hpp',
+  pic: true)
+
+classfile_edit_dep = declare_dependency(link_with: classfile_edit_lib, dependencies: classfile_dep)

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <string>
 
+#include "runtime/classfile/stack_map_forms.hpp"
+
 namespace heddle::classfile {
 namespace {
 
-// The first frame type of each form (JVMS 4.7.4). Those that chop and append lie either side of `kSameExtended`.
-constexpr uint8_t kOneStackItem = 64;
-constexpr uint8_t kReserved = 128;
-constexpr uint8_t kOneStackItemExtended = 247;
-constexpr uint8_t kSameExtended = 251;
-constexpr uint8_t kFull = 255;
+using namespace stack_map_forms;
 
 [[noreturn]] void malformed(const char* problem) {
   throw FormatError(std::string("StackMapTable format error: ") + problem);

@@ -86,6 +86,10 @@ bool passes_type_checking(const ClassFile& file, TypeTable& types) {
 
 void verify(const ClassFile& file, ClassHierarchy& hierarchy) {
   TypeTable types(file, hierarchy);
+  verify(file, types);
+}
+
+void verify(const ClassFile& file, TypeTable& types) {
   // The second attempt is made outside any catch block, because loading a class may switch fibers.
   if (file.major_version == kFirstVersionWithStackMaps && passes_type_checking(file, types)) return;
   verify_methods(file, types,

@@ -16,6 +16,7 @@ namespace heddle::classfile {
 class TypeTable {
  public:
   TypeTable(const ClassFile& file, ClassHierarchy& hierarchy);
+  virtual ~TypeTable() = default;
 
   Type object() const { return object_; }
   Type throwable() const { return throwable_; }
@@ -34,7 +35,7 @@ class TypeTable {
   /// As JVMS has it, any object may stand for an interface.
   bool is_assignable(Type from, Type to) { return from == to || to == kTop || is_subtype(from, to); }
   /// The most specific type that both are assignable to, ignoring interfaces.
-  Type merge(Type a, Type b);
+  virtual Type merge(Type a, Type b);
 
   /// JVMS 4.10.1.8: a protected member of a superclass in another package may be used only on the current class's
   /// own instances.
@@ -42,8 +43,10 @@ class TypeTable {
 
   /// In the words of HotSpot's messages.
   std::string describe(Type type) const;
+  /// As a `Class` constant names a reference type.
+  std::string name_of(Type type) const;
 
- private:
+ protected:
   using Class = ClassHierarchy::Class;
 
   struct Entry {
@@ -58,9 +61,8 @@ class TypeTable {
   Type named(std::string_view name);
   Type of_class(Class type);
   Class load(Type type);
-  bool is_subtype(Type from, Type to);
+  virtual bool is_subtype(Type from, Type to);
   bool is_subclass(Class type, Class ancestor);
-  std::string name_of(Type type) const;
 
   const ConstantPool& pool_;
   ClassHierarchy& hierarchy_;
@@ -72,5 +74,8 @@ class TypeTable {
   Type throwable_;
   Type current_;
 };
+
+/// `verify`, with a table that may answer in its own way.
+void verify(const ClassFile& file, TypeTable& types);
 
 }  // namespace heddle::classfile

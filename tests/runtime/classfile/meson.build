@@ -1,16 +1,20 @@
 classfile_tests = executable('classfile_tests',
+  'assembler_test.cpp',
   'class_builder.cpp',
+  'disassembler_test.cpp',
   'exercise.cpp',
   'jdk_classes.cpp',
   'jdk_test.cpp',
   'opcodes_test.cpp',
   'reader_test.cpp',
   'reference_maps_test.cpp',
+  'round_trip.cpp',
+  'round_trip_test.cpp',
   'text_test.cpp',
   'verifier_test.cpp',
-  cpp_args: '-DHEDDLE_BUILD_JDK="@0@"'.format(jdk_home),
+  cpp_args: ['-DHEDDLE_BUILD_JDK="@0@"'.format(jdk_home), '-DHEDDLE_SAMPLES="@0@"'.format(meson.current_source_dir())],
   cpp_pch: '../../../pch/testing.hpp',
   override_options: unoptimised,
-  dependencies: [classfile_dep, class_sources_dep, gtest_dep])
+  dependencies: [classfile_edit_dep, class_sources_dep, gtest_dep])
 
 test('classfile', classfile_tests, suite: 'classfile', protocol: 'gtest', timeout: 300)
