@@ -102,6 +102,7 @@ if get_option('runtime')
     dependencies: mimalloc_dep,
     link_with: libjvm,
     link_args: '-Wl,--no-as-needed')
+  executable('trace_calls', 'experiments/workbench/trace_calls.cpp', dependencies: classfile_edit_dep)
 endif
 
 if get_option('tests')

@@ -68,7 +68,7 @@ void check_jar(const std::string& path) {
 int run_command(const std::vector<std::string>& arguments) {
   const UsageMeter meter;
   Settings settings;
-  const std::optional<runtime::Program> program = parse(arguments, settings);
+  std::optional<runtime::Program> program = parse(arguments, settings);
   std::FILE* answers = settings.answer_on_stdout ? stdout : stderr;
   if (settings.action == Settings::Action::List) {
     print(answers, list_text());
@@ -83,6 +83,7 @@ int run_command(const std::vector<std::string>& arguments) {
   if (!program) return EXIT_SUCCESS;
   settings.vm.jdk_home = jdk.home;
   settings.vm.jdk_version = jdk.version;
+  assemble_if_text(*program, settings);
   launch(settings, *program, meter);
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
+#include "runtime/classes/loading.hpp"
 #include "runtime/classes/resolution.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/mirrors.hpp"
@@ -17,6 +18,7 @@ namespace {
 constexpr std::string_view kHelper = "sun/launcher/LauncherHelper";
 constinit KnownMethod check_and_load_main{kHelper, "checkAndLoadMain"};
 constinit KnownMethod make_platform_string{kHelper, "makePlatformString"};
+constinit KnownMethod system_loader{"java/lang/ClassLoader", "getSystemClassLoader"};
 
 /// The helper's number for a kind of program.
 int32_t launch_mode(Program::Kind kind) {
@@ -52,6 +54,10 @@ void launch(Thread& thread, Program program) {
   if (program.kind == Program::Kind::Source) {
     program.arguments.insert(program.arguments.begin(), program.name);
     program.name = jdk().source_launcher;
+  }
+  for (const std::vector<uint8_t>& bytes : program.classes) {
+    const Local loader(thread, system_loader.call<Object*>(thread));
+    define_class(thread, loader_of(thread, loader), bytes, {});
   }
   const Local name(thread, platform_string(thread, program.name));
   Class& main_class = mirrored_class(check_and_load_main.call<Object*>(thread, true, launch_mode(program.kind), name));

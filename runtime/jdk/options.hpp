@@ -44,6 +44,8 @@ struct Program {
   Kind kind = Kind::Class;
   std::string name;  ///< The class, the jar's path, `module[/class]` or the source file's path.
   std::vector<std::string> arguments;
+  /// Class files for the system loader to define first, in this order.
+  std::vector<std::vector<uint8_t>> classes = {};
 };
 
 }  // namespace heddle::runtime

@@ -102,7 +102,13 @@ bool heddle_parse_arguments(const heddle::cli::Subcommand& subcommand, const hed
   app.get_formatter()->column_width(32);
   if (syntax.program != nullptr) app.get_formatter()->label("OPTIONS", "OPTIONS] [VM OPTIONS] [PROGRAM ARGS");
   for (const Argument& argument : syntax.arguments) declare(app, argument);
-  Words own = take_own(app, syntax, arguments);
+  Words words = arguments;
+  // CLI11 has no long options with one dash.
+  if (app.get_option_no_throw("--class-path") != nullptr) {
+    std::ranges::replace_if(
+        words, [](auto& word) { return word == "-cp" || word == "-classpath"; }, "--class-path");
+  }
+  Words own = take_own(app, syntax, words);
   std::ranges::reverse(own);  // CLI11 takes them from the back.
   try {
     app.parse(own);

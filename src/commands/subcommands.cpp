@@ -9,12 +9,15 @@
 #include "src/commands/parser.hpp"
 #include "src/errors.hpp"
 #include "src/run.hpp"
+#include "src/workbench/text_program.hpp"
 
 namespace heddle::cli {
 namespace {
 
 constexpr Subcommand kSubcommands[] = {
     {"run", "run a program; the default"},
+    {"disasm", "print class files as text"},
+    {"asm", "turn that text into class files"},
 };
 
 /// The tools and their libraries are loaded only here, so they add nothing to the start of a program.
@@ -37,6 +40,12 @@ int run_subcommand(const Subcommand& subcommand, const std::vector<std::string>&
 }  // namespace
 
 std::span<const Subcommand> subcommands() { return kSubcommands; }
+
+void assemble_if_text(runtime::Program& program, const Settings& settings) {
+  if (program.kind != runtime::Program::Kind::Class || !program.name.ends_with(".j")) return;
+  const auto assemble = find_in_tools<decltype(heddle_tool_assemble_program)>("heddle_tool_assemble_program");
+  assemble(program, settings.vm.jdk_home, *settings.property("java.class.path"), settings.vm.verify_user_classes);
+}
 
 int dispatch(std::vector<std::string> arguments) {
   if (arguments.empty()) return run_command(arguments);

@@ -65,7 +65,10 @@ void OutputFile::write(std::string_view text) {
 
 void OutputFile::fail_with(int error) const { fail("cannot write '{}': {}", path_, std::strerror(error)); }
 
-std::string OutputFile::temporary_path() const { return fmt::format("{}.{}.tmp", target_, getpid()); }
+std::string OutputFile::temporary_path() const {
+  // Not made from the target's name, which may be as long as a name can be.
+  return std::filesystem::path(target_).replace_filename(fmt::format(".heddle-{}.tmp", gettid()));
+}
 
 OutputFile::File OutputFile::create_temporary() const {
   File file(std::fopen(temporary_path().c_str(), "wxe"), std::fclose);

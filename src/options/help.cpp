@@ -15,7 +15,7 @@ constexpr std::string_view kUsage = R"(Heddle, a Java VM whose threads are fiber
 usage: heddle [run] [options] Main [args]
        heddle [run] [options] -jar app.jar [args]
        heddle [run] [options] -m module/Main [args]
-       heddle [run] [options] Main.java [args]
+       heddle [run] [options] (Main.java | Main.j) [args]
        heddle COMMAND --help
 )";
 

@@ -53,7 +53,7 @@ zip_t* open_archive(const std::string& path) {
 void Jar::Close::operator()(zip* archive) const { Libzip::get().discard(archive); }
 
 Jar::Jar(std::string path, int release) : path_(std::move(path)), archive_(open_archive(path_)) {
-  if (const auto text = read("META-INF/MANIFEST.MF", ZIP_FL_NOCASE)) {
+  if (const auto text = read("META-INF/MANIFEST.MF", kLargestArray, ZIP_FL_NOCASE)) {
     try {
       manifest_ = Manifest({reinterpret_cast<const char*>(text->data()), text->size()});
     } catch (const SourceError& cause) {
@@ -63,14 +63,14 @@ Jar::Jar(std::string path, int release) : path_(std::move(path)), archive_(open_
   if (release > kOldestVersionFolder && manifest_.is_multi_release()) release_ = release;
 }
 
-std::optional<std::vector<uint8_t>> Jar::find(std::string_view name) const {
+std::optional<std::vector<uint8_t>> Jar::find(std::string_view name, size_t limit) const {
   if (name.find('\0') != std::string_view::npos) return std::nullopt;
   if (!name.starts_with("META-INF/")) {
     for (int release = release_; release >= kOldestVersionFolder; --release) {
-      if (auto bytes = read(fmt::format("META-INF/versions/{}/{}", release, name))) return bytes;
+      if (auto bytes = read(fmt::format("META-INF/versions/{}/{}", release, name), limit)) return bytes;
     }
   }
-  return read(std::string(name));
+  return read(std::string(name), limit);
 }
 
 std::vector<std::string> Jar::entry_names() const {
@@ -83,7 +83,7 @@ std::vector<std::string> Jar::entry_names() const {
   return names;
 }
 
-std::optional<std::vector<uint8_t>> Jar::read(const std::string& name, uint32_t lookup_flags) const {
+std::optional<std::vector<uint8_t>> Jar::read(const std::string& name, size_t limit, uint32_t lookup_flags) const {
   const Libzip& zip = Libzip::get();
   const std::lock_guard lock(mutex_);
   const zip_int64_t index = zip.name_locate(archive_.get(), name.c_str(), lookup_flags);
@@ -100,7 +100,7 @@ std::optional<std::vector<uint8_t>> Jar::read(const std::string& name, uint32_t 
   std::vector<uint8_t> bytes;
   for (zip_int64_t count = 1; count > 0;) {
     const size_t size = bytes.size();
-    if (size > INT32_MAX) throw failure("it is larger than a Java array");
+    if (size > limit) throw failure(fmt::format("it is larger than the limit of {} bytes", limit).c_str());
     bytes.resize(size + kChunk);
     count = zip.fread(file.get(), &bytes[size], kChunk);
     if (count < 0) throw failure(zip.file_strerror(file.get()));

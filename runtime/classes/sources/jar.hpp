@@ -18,11 +18,13 @@ namespace heddle::runtime {
 /// A jar or any other zip file. The first one opened loads libzip. Thread-safe; every method may throw `SourceError`.
 class Jar {
  public:
+  static constexpr size_t kLargestArray = INT32_MAX;
+
   /// `release` (17, say) chooses among the versions in a multi-release jar. Below 9, only base entries are seen.
   explicit Jar(std::string path, int release = 0);
 
-  /// The content of an entry such as "p/C.class".
-  std::optional<std::vector<uint8_t>> find(std::string_view name) const;
+  /// The content of an entry such as "p/C.class". One of more than `limit` bytes is an error.
+  std::optional<std::vector<uint8_t>> find(std::string_view name, size_t limit = kLargestArray) const;
   /// As they are stored, versioned entries included.
   std::vector<std::string> entry_names() const;
 
@@ -35,7 +37,7 @@ class Jar {
     void operator()(zip* archive) const;
   };
 
-  std::optional<std::vector<uint8_t>> read(const std::string& name, uint32_t lookup_flags = 0) const;
+  std::optional<std::vector<uint8_t>> read(const std::string& name, size_t limit, uint32_t lookup_flags = 0) const;
 
   std::string path_;
   mutable std::mutex mutex_;  ///< A libzip archive serves one thread at a time.
