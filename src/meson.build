@@ -26,5 +26,6 @@ cli_lib = static_library('cli',
 cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, class_sources_dep, fmt_dep])
 
 subdir('commands')
+subdir('sweep')
 subdir('workbench')
 subdir('embedding')

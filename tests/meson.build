@@ -8,4 +8,5 @@ if get_option('runtime')
   subdir('runtime/classes')
   subdir('src')
   subdir('jni')
+  subdir('sweep')
 endif

@@ -71,7 +71,7 @@ Words take_own(const CLI::App& app, const Syntax& syntax, const Words& words) {
       } else {
         const std::optional<size_t> length = syntax.program != nullptr ? option_length(*word) : std::nullopt;
         if (!length) fail_unknown(app, *word);
-        if (*word == "-m" || *word == "--module" || word->starts_with("--module=")) break;  // It names the program.
+        if (names_module(*word)) break;
         owner = syntax.program;
         has_value = length > 1U;
       }

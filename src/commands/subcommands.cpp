@@ -16,6 +16,8 @@ namespace {
 
 constexpr Subcommand kSubcommands[] = {
     {"run", "run a program; the default"},
+    {"sweep", "run a program over a matrix of settings"},
+    {"report", "turn results or statistics into a table and a page of plots"},
     {"disasm", "print class files as text"},
     {"asm", "turn that text into class files"},
 };

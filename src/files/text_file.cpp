@@ -29,7 +29,6 @@ std::string read_bytes(const std::string& path, size_t limit) {
 }
 
 std::string read_text_file(const std::string& path, size_t limit) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string text = read_bytes(path, limit);
   if (text.find('\0') != std::string::npos) fail("'{}' is binary or UTF-16; save it as UTF-8", path);
   size_t length = 0;

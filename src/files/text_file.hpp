@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 namespace heddle::cli {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 /// The bytes of a file or pipe. Throws if it cannot be read or holds more than `limit`.
 std::string read_bytes(const std::string& path, size_t limit);

@@ -99,6 +99,11 @@ std::optional<size_t> option_length(std::string_view argument) {
   return found->option->form == Form::Separate && !found->value ? 2 : 1;
 }
 
+bool names_module(std::string_view argument) {
+  const std::optional<Match> found = match_any(argument);
+  return found && found->option->names.ends_with("--module");
+}
+
 void parse_vm_options(const std::vector<std::string>& options, Settings& settings) {
   for (Arguments rest(options, false); rest.has_next();) {
     const std::string argument = rest.take();

@@ -16,6 +16,9 @@ void parse_option(const std::string& argument, Arguments& rest, Settings& settin
 /// How many arguments the option that starts at `argument` takes up, 1 or 2. Absent if there is no such option.
 std::optional<size_t> option_length(std::string_view argument);
 
+/// Whether `argument` is the option whose value is the program, so that the program's arguments follow it.
+bool names_module(std::string_view argument);
+
 /// Applies a list such as `JNI_CreateJavaVM` is given: options only, no @argfiles, and none of the launcher's.
 void parse_vm_options(const std::vector<std::string>& options, Settings& settings);
 
