@@ -19,7 +19,7 @@ BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")
 
 def render(page: Path) -> str:
     """The page's HTML once its scripts have run."""
-    browser = next(filter(None, map(shutil.which, BROWSERS)), None)
+    browser = next((path for name in BROWSERS if (path := shutil.which(name))), None)
     if browser is None:
         sys.exit(f"none of {', '.join(BROWSERS)} is on PATH")
     flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
