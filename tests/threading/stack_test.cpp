@@ -25,7 +25,8 @@ TEST_P(Stacks, LayoutMatchesTheConfiguration) {
     std::memset(self.host_frames_base(), 1, host_size + kHostFramesReserve);
     const uintptr_t limit = self.worker().poll_limit();
     EXPECT_TRUE(limit == 0 || limit == reinterpret_cast<uintptr_t>(self.host_frames_limit()));
-    EXPECT_NEAR(descend_until_low(self), config.native_stack_size - kNativeStackReserve, 4096);
+    // Within a page for the rounding of the size, and another for the frames above this one.
+    EXPECT_NEAR(descend_until_low(self), config.native_stack_size + host_size - kNativeStackReserve, 2 * 4096);
   };
   run([&](TestFiber& self) {
     spawn([&](TestFiber& fiber) { check(fiber, config.stack_size); }).join(self);
