@@ -68,6 +68,7 @@ Words take_own(const CLI::App& app, const Syntax& syntax, const Words& words) {
     if (is_option(*word)) {
       if (const CLI::Option* option = app.get_option_no_throw(word->substr(0, word->find('=')))) {
         has_value = option->get_expected_min() > 0 && word->find('=') == std::string::npos;
+        if (has_value && word + 1 == words.end()) fail("{0} needs a value: {0} {1}", *word, option->get_type_name());
       } else {
         const std::optional<size_t> length = syntax.program != nullptr ? option_length(*word) : std::nullopt;
         if (!length) fail_unknown(app, *word);

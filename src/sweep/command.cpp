@@ -146,12 +146,16 @@ class SweepCommand final : public Command {
       for (const std::string& file : results_files(path)) files.push_back(file);
     }
     Progress progress(sweep ? std::optional(sweep->plan().program) : std::nullopt);
-    Journal journal(flags_.output, progress);
     Progress trial = progress;  // Nothing is added unless all of it can be.
-    for (const std::string& file : files) read_runs(file, [&](const Run& run, auto) { trial.add(run); });
     for (const std::string& file : files) {
       read_runs(file, [&](const Run& run, std::string_view json) {
+        trial.add(run);
         if (json.find('\n') != std::string_view::npos) fail("a run must be on one line");
+      });
+    }
+    Journal journal(flags_.output, progress);
+    for (const std::string& file : files) {
+      read_runs(file, [&](const Run& run, std::string_view json) {
         if (progress.add(run)) journal.append(json);
       });
     }

@@ -40,5 +40,5 @@ tools_parts += static_library('sweep',
   cpp_args: ['-DHEDDLE_VERSION="@0@"'.format(meson.project_version()), '-Wno-missing-field-initializers'],
   cpp_pch: '../../pch/formatting.hpp',
   dependencies: [cli_dep, json_dep, toml_dep],
-  override_options: ['optimization=g'],
+  override_options: ['optimization=1'],
   pic: true)

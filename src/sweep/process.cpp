@@ -121,7 +121,7 @@ void confine(unsigned cpus) {
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
-  execv(arguments[0], arguments.data());
+  execvp(arguments[0], arguments.data());
   dprintf(STDERR_FILENO, "cannot run '%s': %s\n", arguments[0], std::strerror(errno));
   _exit(127);
 }

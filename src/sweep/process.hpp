@@ -13,7 +13,7 @@ struct Process {
   /// A file that the command may write, which leads to `side_output`. So no run leaves a temporary file behind.
   static constexpr std::string_view kSideFile = "/dev/fd/3";
 
-  Words command;  ///< The first word is a path.
+  Words command;
   uint64_t timeout_seconds = 0;
   unsigned cpus = 0;  ///< If not 0, it is confined to at most so many.
   LineSink output = {};

@@ -103,7 +103,8 @@ class ReportTest(InEmptyFolder):
         self.assertIn("ratio to workers=1", plots["wall-time.svg"])
 
     def test_the_page_follows_the_readers_choices(self):
-        write_runs("runs.jsonl", [({"gc": gc, "heap": heap}, [1, 2]) for gc in ("a", ODD_NAME) for heap in ("1m", "2m")])
+        matrix = [{"gc": gc, "heap": heap} for gc in ("a", ODD_NAME) for heap in ("1m", "2m")]
+        write_runs("runs.jsonl", [(axes, [1, 2]) for axes in matrix])
         self.heddle("report", "runs.jsonl")
         with open("runs.html", "a") as page:
             page.write("""<script>

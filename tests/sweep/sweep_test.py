@@ -84,6 +84,13 @@ class SweepTest(InEmptyFolder):
             self.assertEqual([run["status"] for run in runs_in(results)], ["ok", "ok"])
         self.assertEqual(log(), ["a", "b", "a", "b"])
 
+    def test_never_takes_a_damaged_file_for_a_run_cut_short(self):
+        stored = (Path(__file__).resolve().parent / "schema-1.jsonl").read_bytes()
+        for content in stored.replace(b"\n", b"\r"), b"my notes":
+            Path("sweep.jsonl").write_bytes(content)
+            self.assertIn("sweep.jsonl:1: damaged JSON", self.heddle("sweep", *SUBJECT, status=1).stderr)
+            self.assertEqual(Path("sweep.jsonl").read_bytes(), content)
+
     def test_a_full_disk_or_a_closed_pipe_loses_no_stored_run(self):
         self.heddle("sweep", "-n", "1", *SUBJECT)
         before = {path: path.read_bytes() for path in Path().iterdir()}

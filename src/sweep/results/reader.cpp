@@ -21,10 +21,6 @@ std::string_view trimmed(std::string_view line) {
   return line.substr(0, line.find_last_not_of(" \t\r") + 1);
 }
 
-bool is_cut_short(std::string_view last_line) {
-  return kRunOpening.starts_with(last_line.substr(0, kRunOpening.size())) && !is_json(last_line);
-}
-
 }  // namespace
 
 Words results_files(const std::string& path) {

@@ -9,14 +9,23 @@
 namespace heddle::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+/// The library's ordered object copies all its members, however deep, each time that it grows.
+template <typename Key, typename Value, typename... Rest>
+struct RoomyObject : nlohmann::ordered_map<Key, Value, Rest...> {
+  using nlohmann::ordered_map<Key, Value, Rest...>::ordered_map;
+  RoomyObject() { this->reserve(20); }
+};
 
+using Json = nlohmann::basic_json<RoomyObject>;
+
+/// How every line that `format_run` makes begins.
+constexpr std::string_view kRunOpening = R"({"kind":"run",)";
 constexpr int kSchema = 1;
 constexpr int kDeepest = 32;
 constexpr int kMostKeys = 2000;
 
 /// Within limits, since copying JSON recurses and an ordered object is searched key by key.
-Json parse(std::string_view text) {
+Json parse_within_limits(std::string_view text) {
   std::array<int, kDeepest + 2> keys{};
   const auto check = [&](int depth, Json::parse_event_t event, const Json& /*value*/) {
     if (depth > kDeepest) fail("nested more than {} deep", kDeepest);
@@ -24,8 +33,12 @@ Json parse(std::string_view text) {
     if (event == Json::parse_event_t::key && ++keys[depth] > kMostKeys) fail("an object has over {} keys", kMostKeys);
     return true;
   };
+  return Json::parse(text, check);
+}
+
+Json parse(std::string_view text) {
   try {
-    return Json::parse(text, check);
+    return parse_within_limits(text);
   } catch (const Json::parse_error& error) {
     fail("damaged JSON at byte {}", error.byte);
   } catch (const Json::out_of_range&) {
@@ -170,7 +183,17 @@ Run parse_run(std::string_view text) {
   return run;
 }
 
-bool is_json(std::string_view text) { return Json::accept(text); }
+bool is_cut_short(std::string_view line) {
+  if (!kRunOpening.starts_with(line.substr(0, kRunOpening.size()))) return false;
+  try {
+    parse_within_limits(line);
+    return false;
+  } catch (const Json::parse_error& error) {
+    return error.byte > line.size();
+  } catch (const std::exception&) {
+    return false;
+  }
+}
 
 std::string foreign_stats(const threading::SafepointStatistics& safepoints, uint64_t collections, int64_t wall_ns) {
   runtime::Statistics statistics;

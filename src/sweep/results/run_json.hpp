@@ -8,8 +8,6 @@ struct SafepointStatistics;
 
 namespace heddle::cli {
 
-/// How every line that `format_run` makes begins.
-constexpr std::string_view kRunOpening = R"({"kind":"run",)";
 constexpr size_t kLongestRun = size_t{4} << 20;
 
 /// A line of a results file, without its end. `run.figures` holds only what was measured from outside the VM; `stats`
@@ -19,7 +17,8 @@ std::string format_run(const Run& run, const std::string& stats);
 /// Reads such a line, or the JSON of `--stats`. Throws with the cause but not the place.
 Run parse_run(std::string_view text);
 
-bool is_json(std::string_view text);
+/// Whether `line` is the start of a run's line, with nothing wrong but its early end.
+bool is_cut_short(std::string_view line);
 
 /// The part of `--stats` that can be known of another VM.
 std::string foreign_stats(const threading::SafepointStatistics& safepoints, uint64_t collections, int64_t wall_ns);

@@ -29,14 +29,16 @@ function addText(svg, x, y, text, attributes = {}) {
 /** Adds a figure whose content `draw` makes, returning its height, and a link that saves it. */
 function addPlot(parent, title, width, draw) {
   const figure = parent.append('figure');
-  const svg = add(figure, 'svg', {role: 'img', 'aria-label': visible(title), 'font-family': 'sans-serif', 'font-size': 12});
+  const svg = add(figure, 'svg', {role: 'img', 'font-family': 'sans-serif', 'font-size': 12});
+  svg.attr('aria-label', visible(title));
   add(svg, 'rect', {width: '100%', height: '100%', fill: '#fff'});
   addText(svg, 16, 20, shorten(title, 64), {'font-size': 14, 'font-weight': 'bold'});
   const height = draw(svg);
   svg.attr('viewBox', `0 0 ${width} ${height}`).attr('width', width).attr('height', height);
   const source = new XMLSerializer().serializeToString(svg.node());
   const name = title.toLowerCase().replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '');
-  add(figure, 'a', {download: `${name}.svg`, href: `data:image/svg+xml,${encodeURIComponent(source)}`}).text('Save SVG');
+  const href = `data:image/svg+xml,${encodeURIComponent(source)}`;
+  add(figure, 'a', {download: `${name}.svg`, href}).text('Save SVG');
 }
 
 /** Draws an axis at (x, y), with grid lines that reach `length` across the plot. */
@@ -53,9 +55,10 @@ function addLegend(svg, series, top, width) {
   let [x, y] = [16, top];
   for (const {label, colour, isLevel} of series.filter(one => one.label)) {
     const text = shorten(label, 72);
+    const dashes = isLevel ? '5 3' : null;
     const length = 40 + text.length * CHARACTER_WIDTH;
     if (x > 16 && x + length > width) [x, y] = [16, y + 18];
-    add(svg, 'path', {d: `M${x},${y}h18`, stroke: colour, 'stroke-width': 3, 'stroke-dasharray': isLevel ? '5 3' : null});
+    add(svg, 'path', {d: `M${x},${y}h18`, stroke: colour, 'stroke-width': 3, 'stroke-dasharray': dashes});
     addText(svg, x + 24, y, text);
     x += length;
   }
@@ -86,7 +89,8 @@ function linePlot(parent, {title, series, xAxis, unit, yValues}) {
       for (const point of points) {
         const hasInterval = point.low !== undefined;
         if (hasInterval) {
-          add(group, 'path', {d: `M${at(point) - 3},${y.scale(point.low)}h6h-3V${y.scale(point.high)}h-3h6`, fill: 'none'});
+          const whisker = `M${at(point) - 3},${y.scale(point.low)}h6h-3V${y.scale(point.high)}h-3h6`;
+          add(group, 'path', {d: whisker, fill: 'none'});
         }
         add(group, 'circle', {cx: at(point), cy: y.scale(point.y), r: hasInterval ? 3.5 : 2})
           .append('title').text(visible(`${label} ${isLevel ? '' : x.format(point.x)}: ${format(point.y)}`));
@@ -97,11 +101,12 @@ function linePlot(parent, {title, series, xAxis, unit, yValues}) {
 }
 
 function addInterval(svg, scale, y, [value, low, high], colour) {
-  add(svg, 'path', {d: `M${scale(low)},${y - 4}v8v-4H${scale(high)}v-4v8`, stroke: colour, 'stroke-width': 1.5, fill: 'none'});
+  const whisker = `M${scale(low)},${y - 4}v8v-4H${scale(high)}v-4v8`;
+  add(svg, 'path', {d: whisker, stroke: colour, 'stroke-width': 1.5, fill: 'none'});
   add(svg, 'circle', {cx: scale(value), cy: y, r: 4, fill: colour});
 }
 
-/** One line for each of `rows` {label, median, samples, ratio, isBaseline}: its median on the left, its ratio on the right. */
+/** One line for each of `rows` {label, median, samples, ratio, isBaseline}: its median, then its ratio. */
 function intervalPlot(parent, {title, rows, unit, baseline}) {
   const [width, top, rowHeight] = [1160, 62, 24];
   const bottom = top + rows.length * rowHeight;
@@ -122,9 +127,11 @@ function intervalPlot(parent, {title, rows, unit, baseline}) {
     rows.forEach(({label, median, samples, ratio, isBaseline}, i) => {
       const y = top + (i + 0.5) * rowHeight;
       const colour = isBaseline ? FAINT : COLOURS[0];
-      if (i % 2 === 0) add(svg, 'rect', {x: 8, y: y - rowHeight / 2, width: width - 16, height: rowHeight, opacity: 0.025});
+      if (i % 2 === 0) add(svg, 'rect', {y: y - rowHeight / 2, width, height: rowHeight, opacity: 0.025});
       addText(svg, 16, y, shorten(label, 56));
-      for (const sample of samples) add(svg, 'circle', {cx: medianAxis.scale(sample), cy: y, r: 2.5, fill: colour, opacity: 0.3});
+      for (const sample of samples) {
+        add(svg, 'circle', {cx: medianAxis.scale(sample), cy: y, r: 2.5, fill: colour, opacity: 0.3});
+      }
       addInterval(svg, medianAxis.scale, y, median, colour);
       addText(svg, middle - 24, y, formats[unit](median[0]), {'text-anchor': 'end'});
       if (ratio) addInterval(svg, ratioAxis.scale, y, ratio, colour);

@@ -125,7 +125,8 @@ function percentileAxis(series, range) {
   const scale = percent => (percent === 100 ? range[1] : linear(nines(percent)));
   Object.assign(scale, {range: linear.range, copy: () => scale});
   const ticks = [50, 90, 99, 99.9, 99.99, 99.999].filter(percent => nines(percent) <= last);
-  return {scale, ticks: [...ticks, 100], format: percent => (percent === 100 ? 'max' : `p${percent}`), title: 'percentile'};
+  const format = percent => (percent === 100 ? 'max' : `p${percent}`);
+  return {scale, ticks: [...ticks, 100], format, title: 'percentile'};
 }
 
 function windowAxis(series, range) {
@@ -149,7 +150,8 @@ function drawCurves(parent, rows) {
     {name: 'run_queue_wait_ns', title: 'run-queue wait', axis: percentileAxis, unit: 'ns'},
     {name: 'time_to_safepoint_ns', title: 'time to safepoint', axis: percentileAxis, unit: 'ns'},
     {name: 'pause_ns', title: 'pause', axis: percentileAxis, unit: 'ns'},
-    {name: 'mutator_utilisation', title: 'minimum mutator utilisation', axis: windowAxis, unit: 'share', yValues: [0, 1]},
+    {name: 'mutator_utilisation', title: 'minimum mutator utilisation', axis: windowAxis, unit: 'share',
+      yValues: [0, 1]},
   ].filter(({name}) => rows.some(row => row.curves[name]));
   if (curves.length === 0) return;
   const section = addSection(parent, 'curves', 'Latency and utilisation', 'Each point is the median over the runs. ' +
@@ -163,7 +165,8 @@ function drawCurves(parent, rows) {
     const pointsOf = row => (row.curves[name] ?? []).map(([x, y]) => ({x, y})).filter(({y}) => y > 0 || plot.yValues);
     const series = shown.map((row, i) => ({label: labelOf(row, without), colour: COLOURS[i], points: pointsOf(row)}))
       .filter(one => one.points.length > 0);
-    if (series.length > 0) linePlot(plots, {...plot, title: title + where, series, xAxis: range => axis(series, range)});
+    const xAxis = range => axis(series, range);
+    if (series.length > 0) linePlot(plots, {...plot, title: title + where, series, xAxis});
   }
 }
 
@@ -189,12 +192,13 @@ function drawTable(parent, rows) {
 
 function drawSites(parent) {
   if (data.sites.length === 0) return;
+  const placeOf = site => (site.method || '–') + (site.line < 0 ? '' : `, line ${site.line}`);
   const section = addSection(parent, 'sites', 'Slowest to stop',
     'Where the last thread stopped, among the ten slowest safepoints of each run, over all configurations.');
   addTable(section, [
     {heading: 'worst time', isNumber: true, text: site => formats.ns(site.ns)},
     {heading: 'seen', isNumber: true, text: site => site.count},
-    {heading: 'site', isNumber: false, text: site => (site.method || '–') + (site.line < 0 ? '' : `, line ${site.line}`)},
+    {heading: 'site', isNumber: false, text: placeOf},
     {heading: 'thread', isNumber: false, text: site => site.thread},
     {heading: 'worst in', isNumber: false, text: site => labelOf(data.rows[site.row])},
   ], data.sites);
@@ -211,8 +215,11 @@ function drawHeader(header) {
   const failed = data.rows.filter(row => row.failures.length > 0);
   if (failed.length > 0) {
     const details = header.append('details');
-    details.append('summary').text(`Failed runs, which count in no figure: ${d3.sum(failed, row => row.failures.length)}`);
-    for (const row of failed) details.append('pre').text(`${row.failures.length} in ${labelOf(row) || 'all'}: ${row.failures[0]}`);
+    const count = d3.sum(failed, row => row.failures.length);
+    details.append('summary').text(`Failed runs, which count in no figure: ${count}`);
+    for (const row of failed) {
+      details.append('pre').text(`${row.failures.length} in ${labelOf(row) || 'all'}: ${row.failures[0]}`);
+    }
   }
   const filters = add(header, 'div', {class: 'filters'});
   for (const axis of plottable) {
