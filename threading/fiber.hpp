@@ -72,6 +72,10 @@ class Fiber {
   [[nodiscard]] bool background() const { return background_; }
   void set_background(bool background) { background_ = background; }
 
+  /// See `summon`. Only the fiber itself may end it.
+  [[nodiscard]] bool is_summoned() const { return control_.is_summoned.load(std::memory_order_relaxed); }
+  void end_summons() { control_.is_summoned.store(false, std::memory_order_relaxed); }
+
   /// The three below are fixed from the start of `run`, which is when the fiber gets its stack.
   [[nodiscard]] bool has_stack() const { return control_.stack != nullptr; }
   [[nodiscard]] std::byte* host_frames_base() const { return control_.stack->origin; }

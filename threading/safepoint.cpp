@@ -7,13 +7,20 @@
 namespace heddle::threading {
 
 const char* name_of(Cause cause) {
-  static constexpr std::array kNames{"gc", "thread_dump", "stack_trace", "deoptimization", "periodic", "exit"};
+  static constexpr std::array kNames{"gc",        "thread_dump", "stack_trace", "deoptimization",
+                                     "handshake", "periodic",    "exit"};
   static_assert(kNames.size() == kCauseCount);
   return kNames[static_cast<size_t>(cause)];
 }
 
 void stop_the_world(Fiber& self, Cause cause, FunctionRef operation) {
   worker_of(self).core.world.stop(self, cause, operation);
+}
+
+void summon(Fiber& target) {
+  target.control().is_summoned.store(true, std::memory_order_relaxed);
+  // Native code may keep its worker through the safepoint, and then does not load the poll word again.
+  if (target.control().worker != nullptr) worker_of(target).request_poll();
 }
 
 void end_phase(Fiber& self, std::string_view name) { worker_of(self).core.world.end_phase(name); }

@@ -11,7 +11,7 @@
 
 namespace heddle::threading {
 
-enum class Cause : uint8_t { Gc, ThreadDump, StackTrace, Deoptimization, Periodic, Exit };
+enum class Cause : uint8_t { Gc, ThreadDump, StackTrace, Deoptimization, Handshake, Periodic, Exit };
 inline constexpr size_t kCauseCount = static_cast<size_t>(Cause::Exit) + 1;
 
 /// The name in reports: "gc", "thread_dump", ...
@@ -23,6 +23,9 @@ const char* name_of(Cause cause);
 void stop_the_world(Fiber& self, Cause cause, FunctionRef operation);
 
 // The rest is for the operation of a safepoint, and `self` is the fiber that runs it.
+
+/// Makes every poll of `target` a slow one until it calls `end_summons`, so that the host can act on it there.
+void summon(Fiber& target);
 
 /// A named part of a pause.
 struct Phase {

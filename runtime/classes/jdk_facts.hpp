@@ -20,6 +20,8 @@ struct JdkFacts {
   /// Some threads are virtual. So `sleep`, `yield`, `wait`, `sync` and `NativeThread`'s methods are Java ones with
   /// natives behind them, `getState` is overridable, and default thread names come from `genThreadName`.
   bool has_virtual_threads = version >= 21;
+  /// `Thread.stop`, `suspend` and `resume` do more than throw.
+  bool can_stop_threads = version < 21;
   /// `linkCallSite` and `linkDynamicConstant` are given the constant's index.
   bool linkers_take_pool_index = version < 21;
   /// `NativeLibraries.load` is told whether the library is a JNI one.

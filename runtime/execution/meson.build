@@ -14,6 +14,7 @@ runtime_sources += files(
   'strings.cpp',
   'thread.cpp',
   'thread_list.cpp',
+  'thread_orders.cpp',
   'trampolines.cpp',
   'values.cpp',
   'wait_graph.cpp',

@@ -6,6 +6,7 @@
 // four variables survive a collection and a move to another worker.
 
 #include "runtime/interpreter/interpreter.hpp"
+#include "runtime/execution/thread_orders.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -271,6 +272,7 @@ poll:
   if (thread.worker().poll_limit() == 0) [[unlikely]] {
     save();
     threading::answer_poll(thread);
+    obey_orders(thread);
   }
   DISPATCH();
 

@@ -13,6 +13,7 @@
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/roots.hpp"
 #include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/thread_orders.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/crash.hpp"
 #include "runtime/jdk/jni/java_vm.hpp"
@@ -88,6 +89,7 @@ void leave_java(Thread& thread) {
   if (!attempt([&] { thread_exit.call(thread, Local(thread, thread.object.get())); })) take_exception(thread);
   while (!thread.locks.empty()) exit_monitor(thread, thread.locks.back().object.get());
   unbind_thread_object(thread);
+  drop_orders(thread);
 }
 
 void shut_down(Thread& thread) {

@@ -75,6 +75,7 @@ struct FiberControl {
   std::atomic<NodeState> node_state{NodeState::Detached};
   std::atomic<bool> running{false};
   std::atomic<bool> io_cancelled{false};
+  std::atomic<bool> is_summoned{false};
   uint16_t io_events = 0;
   /// How often the fiber was woken to enter its monitor and found it taken again.
   uint8_t lost_races = 0;

@@ -73,7 +73,7 @@ class WorkerState : public Worker {
   /// Requesters make up for that: a safepoint repeats its request while it waits, and so does the ticker on each tick.
   void reset_poll(const Fiber& fiber) {
     poll_limit_.store(reinterpret_cast<uintptr_t>(fiber.host_frames_limit()), std::memory_order_relaxed);
-    if (has_requests()) request_poll();
+    if (has_requests() || fiber.is_summoned()) request_poll();
   }
 
   void emit(EventKind kind, int64_t value = 0) const {

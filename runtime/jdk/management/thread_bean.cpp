@@ -12,6 +12,7 @@
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/thread_orders.hpp"
 #include "runtime/execution/wait_graph.hpp"
 #include "runtime/jdk/management/natives.hpp"
 #include "runtime/jdk/management/synchronizers.hpp"
@@ -31,6 +32,8 @@ constinit KnownMethod info_constructor{"java/lang/management/ThreadInfo", "<init
                                        "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"};
 
 /// What ThreadInfo gives as a time while contention is not monitored.
+/// In a ThreadInfo's state.
+constexpr int32_t kSuspendedFlag = 0x00100000;
 constexpr int64_t kNotTimed = -1;
 
 std::vector<Thread*> platform_threads() {
@@ -129,7 +132,7 @@ Snapshot take_snapshot(const Thread& target, const DumpRequest& request, Synchro
   snapshot.lock = findings.keep(monitor != nullptr ? monitor : blocker);
   snapshot.lock_owner =
       findings.keep(owner != nullptr && owner != &target ? owner->object.get() : synchronizer_owner(blocker));
-  snapshot.status = thread_status(target.object.get());
+  snapshot.status = thread_status(target.object.get()) | (is_suspended(target) ? kSuspendedFlag : 0);
   snapshot.blocked_count = target.blocked_count;
   snapshot.waited_count = target.waited_count;
   snapshot.stack = capture_stack(target, request.max_depth);

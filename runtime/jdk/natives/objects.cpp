@@ -3,6 +3,7 @@
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/strings.hpp"
+#include "runtime/execution/thread_orders.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/natives/threads.hpp"
 
@@ -15,6 +16,7 @@ void wait(Thread& thread, Handle self, int64_t milliseconds) {
   check_timeout(thread, milliseconds);
   const auto deadline = milliseconds == 0 ? threading::Deadline::never() : after_milliseconds(milliseconds);
   if (wait_on(thread, self, deadline) == threading::WaitResult::Interrupted) throw_interrupted(thread, {});
+  obey_orders(thread);
 }
 
 template <bool All>

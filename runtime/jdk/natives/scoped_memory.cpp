@@ -32,7 +32,7 @@ bool close_scope(Thread& thread, Handle /*self*/, Handle scope) {
   std::vector<const Thread*> accessors;
   for (bool is_first = true; is_first || !accessors.empty(); is_first = false) {
     if (!is_first) threading::yield(thread);
-    threading::stop_the_world(thread, threading::Cause::Deoptimization, [&] {
+    threading::stop_the_world(thread, threading::Cause::Handshake, [&] {
       const std::vector<const Thread*> earlier = std::exchange(accessors, {});
       for_each_thread([&](Thread& other) {
         const bool is_suspect = is_first || std::ranges::find(earlier, &other) != earlier.end();

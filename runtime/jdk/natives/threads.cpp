@@ -9,6 +9,7 @@
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/thread_orders.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/lifecycle.hpp"
 #include "runtime/jdk/natives.hpp"
@@ -38,13 +39,16 @@ constinit ThreadField<bool> thread_daemon{"daemon"};
 constinit ThreadField<int32_t> thread_priority{"priority"};
 constinit ThreadField<int64_t> thread_stack_size{"stackSize"};
 constinit KnownField<bool> thread_interrupted{kThread, "interrupted"};
+constinit KnownField<bool> thread_stillborn{kThread, "stillborn"};
 constinit KnownClass thread_class{kThread};
 constinit KnownMethod thread_run{kThread, "run"};
 constinit KnownMethod to_thread_state{"jdk/internal/misc/VM", "toThreadState"};
 
 void run_java_thread(Thread& thread) {
   vm.heap->charge(thread, kThreadCharge);
-  static_cast<void>(attempt([&] { thread_run.call_virtual(thread, Local(thread, thread.object.get())); }));
+  if (!jdk().can_stop_threads || !thread_stillborn.get(thread.object.get())) {
+    static_cast<void>(attempt([&] { thread_run.call_virtual(thread, Local(thread, thread.object.get())); }));
+  }
   leave_java(thread);
 }
 
@@ -74,6 +78,7 @@ void sleep_until(Thread& thread, int64_t duration, Deadline deadline) {
   if (threading::wait_until(thread, WaitReason::Sleep, deadline, [&] { return thread.interrupted(); })) {
     throw_interrupted(thread, "sleep interrupted");
   }
+  obey_orders(thread);
 }
 
 void sleep_milliseconds(Thread& thread, int64_t duration) {
@@ -95,6 +100,7 @@ void park(Thread& thread, Object* /*unsafe*/, bool is_absolute, int64_t time) {
   threading::wait_until(thread, WaitReason::Park, deadline, [&] {
     return (thread.park_permit.load() && thread.park_permit.exchange(false)) || thread.interrupted();
   });
+  obey_orders(thread);
 }
 
 /// An interrupt leaves the permit too, as in HotSpot.
@@ -165,9 +171,14 @@ int64_t next_thread_id_address() {
   return reinterpret_cast<int64_t>(&next_id);
 }
 
-template <typename... Arguments>
-void refuse(Thread& thread, Object* /*self*/, Arguments... /*arguments*/) {
-  throw_new(thread, "java/lang/UnsupportedOperationException", "Heddle cannot stop, suspend or resume another thread");
+/// As in HotSpot, stopping another thread also interrupts it, and one that has not started will run nothing.
+void stop(Thread& thread, Handle self, Handle throwable) {
+  require_non_null(thread, throwable);
+  if (thread_status(self.get()) == 0) return thread_stillborn.set(self, true);
+  if (thread_of(self.get()) == nullptr) return;
+  order_to_throw(thread, self, throwable);
+  thread_interrupted.set(self, true);
+  give_permit(thread, self.get());
 }
 
 }  // namespace
@@ -183,10 +194,12 @@ void check_timeout(Thread& thread, int64_t timeout) {
 
 void throw_interrupted(Thread& thread, std::string_view message) {
   thread_interrupted.set(thread.object.get(), false);
+  obey_orders(thread);
   throw_object(thread, new_throwable(thread, "java/lang/InterruptedException", message, nullptr));
 }
 
 void add_thread_natives() {
+  register_order_roots();
   add_natives(
       kThread,
       {
@@ -206,9 +219,9 @@ void add_thread_natives() {
           native<all_threads>("getThreads"),
           native<dump_threads>("dumpThreads"),
           native<get_stack_trace>("getStackTrace0"),
-          native<refuse<Object*>>("stop0"),
-          native<refuse<>>("suspend0"),
-          native<refuse<>>("resume0"),
+          native<stop>("stop0"),
+          native<order_to_suspend>("suspend0"),
+          native<resume>("resume0"),
           leaf<next_thread_id_address>("getNextThreadIdOffset"),
           leaf<[](Thread& thread) { return thread.scoped_value_cache.get(); }>("scopedValueCache"),
           leaf<[](Thread& thread, Object* cache) { thread.scoped_value_cache = Ref(cache); }>("setScopedValueCache"),
