@@ -19,6 +19,9 @@ constexpr std::string_view kHelper = "sun/launcher/LauncherHelper";
 constinit KnownMethod check_and_load_main{kHelper, "checkAndLoadMain"};
 constinit KnownMethod make_platform_string{kHelper, "makePlatformString"};
 constinit KnownMethod system_loader{"java/lang/ClassLoader", "getSystemClassLoader"};
+constinit KnownMethod show_settings{kHelper, "showSettings"};
+constinit KnownMethod list_modules{kHelper, "listModules"};
+constinit KnownMethod describe_module{kHelper, "describeModule"};
 
 /// The helper's number for a kind of program.
 int32_t launch_mode(Program::Kind kind) {
@@ -50,7 +53,23 @@ void call_main(Thread& thread, Class& main_class, Handle arguments) {
   execute(thread, *main, std::span(slots).subspan(main->is_static() ? 1 : 0, main->argument_slots));
 }
 
+void answer(Thread& thread, const Queries& queries) {
+  if (!queries.show_settings.empty()) {
+    const Options& options = vm_options();
+    show_settings.call(thread, true, Local(thread, platform_string(thread, queries.show_settings)),
+                       static_cast<int64_t>(options.gc.initial_heap), static_cast<int64_t>(vm.heap->max_capacity()),
+                       static_cast<int64_t>(options.threading.stack_size));
+  }
+  if (queries.list_modules) {
+    list_modules.call(thread);
+  } else if (!queries.describe_module.empty()) {
+    describe_module.call(thread, Local(thread, platform_string(thread, queries.describe_module)));
+  }
+}
+
 void launch(Thread& thread, Program program) {
+  answer(thread, program.queries);
+  if (program.kind == Program::Kind::None || program.queries.replace_program()) return;
   if (program.kind == Program::Kind::Source) {
     program.arguments.insert(program.arguments.begin(), program.name);
     program.name = jdk().source_launcher;
@@ -63,7 +82,7 @@ void launch(Thread& thread, Program program) {
   Class& main_class = mirrored_class(check_and_load_main.call<Object*>(thread, true, launch_mode(program.kind), name));
   const Local arguments(thread, make_array(thread, string_class.get(thread), program.arguments.size(),
                                            [&](size_t i) { return platform_string(thread, program.arguments[i]); }));
-  call_main(thread, main_class, arguments);
+  if (!program.dry_run) call_main(thread, main_class, arguments);
 }
 
 }  // namespace

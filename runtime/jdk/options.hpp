@@ -38,14 +38,27 @@ struct Options {
   std::vector<std::string> vm_arguments;      ///< As typed, for `RuntimeMXBean.getInputArguments`.
 };
 
+/// What the launcher is asked to print. All but the settings take the place of running the program.
+struct Queries {
+  std::string show_settings;  ///< The option as typed.
+  std::string describe_module;
+  bool list_modules = false;
+  /// The library checks the modules while it boots.
+  bool validate_modules = false;
+
+  bool replace_program() const { return list_modules || validate_modules || !describe_module.empty(); }
+};
+
 /// What to run.
 struct Program {
-  enum class Kind { Class, Jar, Module, Source };
+  enum class Kind { Class, Jar, Module, Source, None };
   Kind kind = Kind::Class;
   std::string name;  ///< The class, the jar's path, `module[/class]` or the source file's path.
   std::vector<std::string> arguments;
   /// Class files for the system loader to define first, in this order.
   std::vector<std::vector<uint8_t>> classes = {};
+  Queries queries = {};
+  bool dry_run = false;  ///< Loads the main class, and stops there.
 };
 
 }  // namespace heddle::runtime

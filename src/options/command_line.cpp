@@ -76,9 +76,15 @@ std::optional<runtime::Program> parse_command_line(const std::vector<std::string
   if (name) {
     const bool is_source = name->ends_with(".java") && access(name->c_str(), F_OK) == 0;
     program = {settings.program_kind.value_or(is_source ? Kind::Source : Kind::Class), *name, rest.take_rest()};
+    program->queries = settings.queries;
+    program->dry_run = settings.dry_run;
     describe_program(*program, settings);
   } else if (settings.program_kind && settings.action == Settings::Action::Run) {
     fail("{} must be followed by the file to run", settings.program_kind == Kind::Jar ? "-jar" : "--source VERSION");
+  } else if (settings.action != Settings::Action::Help &&
+             (settings.queries.replace_program() || !settings.queries.show_settings.empty())) {
+    program = {.kind = Kind::None, .name = {}, .arguments = {}, .queries = settings.queries};
+    settings.show_version |= settings.action == Settings::Action::Version;
   }
   parse_vm_options_in("_JAVA_OPTIONS", settings);
   finish_vm_options(settings);

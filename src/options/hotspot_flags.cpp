@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kBehaviourFlags =
     "+ExitOnOutOfMemoryError +CrashOnOutOfMemoryError OnOutOfMemoryError= OnError= +DisableExplicitGC "
     "-StackTraceInThrowable MaxJavaStackTraceDepth= +ReduceSignalUsage +ManagementServer StartFlightRecording "
-    "ArchiveClassesAtExit= Flags= VMOptionsFile=";
+    "ArchiveClassesAtExit= Flags= VMOptionsFile= +WhiteBoxAPI";
 
 /// HotSpot has over a thousand flags and they change with each release, so they are known by a part of their names.
 constexpr std::string_view kTuningTopics =

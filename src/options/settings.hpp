@@ -19,6 +19,8 @@ struct Settings {
   /// `java` answers `--help` and `--version` on standard output, and their one-dash forms on standard error.
   bool answer_on_stdout = false;
   std::optional<runtime::Program::Kind> program_kind;  ///< Set by `-jar`, `-m` and `--source`.
+  runtime::Queries queries;
+  bool dry_run = false;
   std::string stats_path;
   bool ignore_unknown_flags = false;
   std::vector<std::string> unknown_flags;  ///< `-XX:` flags, judged last since a later flag may excuse them.

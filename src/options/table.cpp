@@ -61,7 +61,11 @@ void define_property(Settings& s, const Use& use) {
       if (fmt::format("{}.", name).starts_with(fmt::format("jdk.module.{}.", reserved))) return ignore(s, use);
     }
   }
-  if (!name.empty()) s.set_property(name, equals == std::string_view::npos ? "" : use.value.substr(equals + 1));
+  const std::string_view value = equals == std::string_view::npos ? "" : use.value.substr(equals + 1);
+  if ((name == "java.ext.dirs" || name == "java.endorsed.dirs") && !value.empty() && value != R"("")") {
+    fail("{} is not supported since Java 9; use the class path or --upgrade-module-path", use.text);
+  }
+  if (!name.empty()) s.set_property(name, value);
 }
 
 void set_stack_size(Settings& s, const Use& use, size_t bytes) {
@@ -179,6 +183,16 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { answer(s, u, Settings::Action::Version); }},
   {Launcher, "-showversion --show-version", Flag, "", "print the version, then run",
    [](Settings& s, const Use& u) { answer(s, u, s.action); s.show_version = true; }},
+  {Launcher, "-XshowSettings", Colon, "properties|vm|...", "print the settings, then run",
+   [](Settings& s, const Use& u) { s.queries.show_settings = u.text; }},
+  {Launcher, "--list-modules", Flag, "", "list the observable modules",
+   [](Settings& s, const Use&) { s.queries.list_modules = true; }},
+  {Launcher, "-d --describe-module", Separate, "MODULE", "describe a module",
+   [](Settings& s, const Use& u) { s.queries.describe_module = u.value; }},
+  {Launcher, "--validate-modules", Flag, "", "check the module path for conflicts",
+   [](Settings& s, const Use&) { s.queries.validate_modules = true; s.set_property("jdk.module.validation", "true"); }},
+  {Launcher, "--dry-run", Flag, "", "load the main class, but do not run it",
+   [](Settings& s, const Use&) { s.dry_run = true; }},
   {Launcher, "-Xdiag", Flag, "", "", [](Settings& s, const Use&) { s.set_property("sun.java.launcher.diag", "true"); }},
 
   {Vm, "-D", Joined, "NAME=VALUE", "set a system property", define_property},
@@ -240,14 +254,18 @@ constexpr Option kOptions[] = {
   {Vm, "--patch-module", Separate, "MODULE=PATH", "override or add classes in a module", patch_module},
   {Vm, "--enable-native-access", Separate, "MODULE,...", "let modules call restricted methods",
    [](Settings& s, const Use& u) { s.add_numbered_property("jdk.module.enable.native.access", u.value); }},
+  {Vm, "--illegal-native-access=", Joined, "MODE", "",
+   [](Settings& s, const Use& u) { s.set_property("jdk.module.illegal.native.access", u.value); }},
+  {Vm, "--sun-misc-unsafe-memory-access=", Joined, "MODE", "",
+   [](Settings& s, const Use& u) { s.set_property("sun.misc.unsafe.memory.access", u.value); }},
   {Vm, "--show-module-resolution", Flag, "", "print how modules are resolved",
    [](Settings& s, const Use&) { s.set_property("jdk.module.showModuleResolution", "true"); }},
 
   {Vm, "-server -client -Xmixed -Xcomp -Xbatch -Xnoclassgc -Xshare -Xcheck -Xlog -Xloggc -Xdebug",
    Colon, "", "", ignore},
   {Vm, "--illegal-access= -XX:VMThreadStackSize=", Joined, "", "", ignore},
-  {Vm, "-javaagent -agentlib -agentpath -Xrunjdwp -Xrs -Xfuture -Xbootclasspath -Xbootclasspath/p -XshowSettings "
-       "-splash --dry-run --list-modules --validate-modules -d --describe-module", Colon, "", "", refuse},
+  {Vm, "-javaagent -agentlib -agentpath -Xrunjdwp -Xrs -Xfuture -Xbootclasspath -Xbootclasspath/p -splash",
+   Colon, "", "", refuse},
   {Vm, "-XX:", Joined, "", "", other_hotspot_flag},
 };
 // clang-format on

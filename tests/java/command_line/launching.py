@@ -1,6 +1,6 @@
 """Each way to name a program and its classes, and bad input to each."""
 
-from command_line.shell import FIXTURES, Shell
+from command_line.shell import FIXTURES, Shell, require
 from harness import ROOT
 
 
@@ -24,6 +24,27 @@ def test_arguments_and_properties(shell: Shell) -> None:
     shell.expect("-Dgreeting=old -Dgreeting=a=b Echo --workers '' -cp", "[--workers, , -cp] a=b\n")
     shell.write("options", b'# a comment\n-Dgreeting="from a file"\nEcho\n')
     shell.expect("@options last", "[last] from a file\n")
+
+
+def test_queries_answer_as_java_does(shell: Shell) -> None:
+    shell.install_fixtures()
+    for query in ("--list-modules", "-d java.sql Echo", "--validate-modules", "--dry-run Echo"):
+        shell.expect(query, shell.on_hotspot(query).stdout)
+    shell.expect("--describe-module absent", "absent not found\n", status=1)
+    shell.expect_error("--dry-run Absent", "Could not find or load main class")
+
+
+def test_settings_are_shown(shell: Shell) -> None:
+    shell.install_fixtures()
+    for rest, stdout in (("-version", ""), ("Echo", "[] hello\n")):
+        errors = shell.expect(f"-Dgreeting=hello -XshowSettings:properties {rest}", stdout).stderr
+        require("    greeting = hello\n" in errors, "the property is not shown", errors)
+
+
+def test_removed_mechanisms_are_refused(shell: Shell) -> None:
+    shell.install_fixtures()
+    shell.expect_error("-Djava.ext.dirs=lib Echo", r"java\.ext\.dirs")
+    shell.expect("-Djava.endorsed.dirs= Echo", "[] null\n")
 
 
 def test_manifest(shell: Shell) -> None:

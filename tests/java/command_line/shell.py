@@ -34,6 +34,10 @@ class Shell:
         with self.start(arguments, jdk) as child:
             return child.finish()
 
+    def on_hotspot(self, arguments: str) -> Outcome:
+        with Child([str(self.jdk.java), *shlex.split(arguments)], self.folder, self.timeout) as child:
+            return child.finish()
+
     def expect(self, arguments: str, stdout: str, status: int = 0) -> Outcome:
         outcome = self.run(arguments)
         require(
