@@ -7,6 +7,7 @@
 #include <span>
 
 #include "runtime/execution/thread.hpp"
+#include "threading/function_ref.hpp"
 
 namespace heddle::runtime::jni {
 
@@ -27,5 +28,11 @@ Binding& binding_of(Thread& thread, Method& method);
 
 /// `call_jni_method` for a function that may block for long. The thread keeps an OS thread of its own from then on.
 uint64_t call_method_bound(Thread& thread, Slot* arguments);
+
+/// Runs `body` on the stack of an OS thread that `thread` keeps from now on.
+void run_bound(Thread& thread, threading::FunctionRef body);
+
+/// foreign_linker.cpp
+void add_foreign_linker_natives();
 
 }  // namespace heddle::runtime::jni

@@ -2,7 +2,6 @@
 // VM binds such methods by their Java names.
 
 #include <dlfcn.h>
-#include <sched.h>
 
 #include <chrono>
 #include <cstdarg>
@@ -14,6 +13,7 @@
 #include "runtime/jdk/jni/env.hpp"
 #include "runtime/jdk/jni/java_vm.hpp"
 #include "runtime/jdk/jni/libraries.hpp"
+#include "runtime/jdk/lifecycle.hpp"
 #include "threading/clock.hpp"
 
 using heddle::runtime::jni::Env;
@@ -87,10 +87,7 @@ jlong JVM_CurrentTimeMillis(JNIEnv* /*env*/, jclass /*unused*/) {
   return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
 }
 
-jint JVM_ActiveProcessorCount() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
+jint JVM_ActiveProcessorCount() { return static_cast<jint>(runtime::vm_options().threading.workers); }
 
 char* JVM_NativePath(char* path) { return path; }
 jstring JVM_GetTemporaryDirectory(JNIEnv* env) { return env->NewStringUTF(P_tmpdir); }

@@ -4,6 +4,7 @@ runtime_sources += files(
   'class_functions.cpp',
   'critical_arrays.cpp',
   'env.cpp',
+  'foreign_linker.cpp',
   'java_vm.cpp',
   'jvm_functions.cpp',
   'jvm_refusals.cpp',

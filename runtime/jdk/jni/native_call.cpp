@@ -53,16 +53,20 @@ uint64_t call_function(Thread& thread, const Method& method, Binding& binding, c
 
 }  // namespace
 
+void run_bound(Thread& thread, threading::FunctionRef body) {
+  try {
+    return threading::call_bound(thread, body);
+  } catch (const std::system_error&) {  // Reported below, since a fiber must not switch inside a catch block.
+  }
+  throw_out_of_memory(thread, "unable to create native thread");
+}
+
 uint64_t call_method_bound(Thread& thread, Slot* arguments) {
   Method& method = thread.frame->method();
   Binding& binding = binding_of(thread, method);
   uint64_t result = 0;
-  try {
-    threading::call_bound(thread, [&] { result = call_function(thread, method, binding, arguments); });
-    return result;
-  } catch (const std::system_error&) {  // Reported below, since a fiber must not switch inside a catch block.
-  }
-  throw_out_of_memory(thread, "unable to create native thread");
+  run_bound(thread, [&] { result = call_function(thread, method, binding, arguments); });
+  return result;
 }
 
 }  // namespace jni

@@ -23,8 +23,10 @@ uint64_t load_library(Thread& thread, Slot* arguments) {
 void add_jni_natives() {
   jni::register_global_roots();
   jni::open_libraries();
+  jni::add_foreign_linker_natives();
   add_natives("jdk/internal/loader/NativeLibraries",
               {{"load", load_library, jdk().library_load_takes_kind ? 5U : 4U, false}});
+  add_natives("jdk/internal/loader/RawNativeLibraries", {{"load0", load_library, 2, false}});
 }
 
 }  // namespace heddle::runtime

@@ -47,6 +47,16 @@ int64_t free_memory(Object* /*runtime*/) {
   return std::max<int64_t>(0, static_cast<int64_t>(vm.heap->capacity() - vm.heap->used()));
 }
 
+/// When the program last asked for a collection. RMI asks for another if that was too long ago.
+std::atomic<int64_t> collected_ns = threading::now_ns();
+
+void collect(Thread& thread, Object* /*runtime*/) {
+  collected_ns = threading::now_ns();
+  vm.heap->collect(thread);
+}
+
+int64_t milliseconds_since_collection() { return (threading::now_ns() - collected_ns) / threading::kMillisecond; }
+
 constexpr auto kNo = [] { return false; };
 
 }  // namespace
@@ -66,7 +76,7 @@ void add_system_natives() {
                   leaf<free_memory>("freeMemory"),
                   leaf<[](Object* /*runtime*/) { return uint64_t{vm.heap->capacity()}; }>("totalMemory"),
                   leaf<[](Object* /*runtime*/) { return uint64_t{vm.heap->max_capacity()}; }>("maxMemory"),
-                  native<[](Thread& thread, Object* /*runtime*/) { vm.heap->collect(thread); }>("gc"),
+                  native<collect>("gc"),
               });
   add_natives("java/lang/Shutdown", {nothing("beforeHalt"), native<[](int32_t status) { halt(status); }>("halt0")});
   add_natives("jdk/internal/util/SystemProps$Raw", {native<vm_properties>("vmProperties")});
@@ -78,7 +88,14 @@ void add_system_natives() {
   add_natives("java/util/concurrent/atomic/AtomicLong", {leaf<[] { return true; }>("VMSupportsCS8")});
   add_natives("jdk/internal/misc/PreviewFeatures",
               {leaf<[] { return loading_config().enable_preview; }>("isPreviewEnabled")});
-  add_natives("jdk/internal/vm/ForeignLinkerSupport", {leaf<kNo>("isSupported0")});
+  add_natives("sun/rmi/transport/GC", {leaf<milliseconds_since_collection>("maxObjectInspectionAge")});
+  // The Vector API runs its own scalar code, and prefers its smallest vectors.
+  add_natives("jdk/internal/vm/vector/VectorSupport",
+              {
+                  nothing("registerNatives"),
+                  leaf<[](Object* /*element_type*/) { return -1; }>("getMaxLaneCount"),
+                  native<[](Thread& thread) { return new_string(thread, ""); }>("getCPUFeatures"),
+              });
   // There is no class-data archive.
   add_natives("jdk/internal/misc/CDS", {
                                            leaf<kNo>("isDumpingClassList0"),
