@@ -78,6 +78,7 @@ endif
 subdir('threading')
 subdir('gc')
 subdir('experiments/collectors')
+subdir('experiments/policies')
 if get_option('runtime')
   subdir('runtime')
   subdir('src')

@@ -2,41 +2,24 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include "gc/collectors/collectors.hpp"
 #include "gc/memory_limit.hpp"
 #include "gc/plugin.hpp"
-#include "gc/refuse.hpp"
+#include "threading/options/refuse.hpp"
+#include "threading/options/specification.hpp"
 
 namespace heddle::gc {
 namespace {
 
+using threading::choose;
+using threading::refuse;
+
 constexpr size_t kSmallestHeap = 2 * kMiB;
 constexpr unsigned kMostThreads = 1024;
 
-template <typename Value>
-using Choices = std::vector<std::pair<std::string_view, Value>>;
-
-template <typename Value>
-Value choose(std::string_view name, std::string_view what, const Choices<Value>& choices) {
-  std::string names;
-  for (const auto& [choice, value] : choices) {
-    if (choice == name) return value;
-    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", choice);
-  }
-  refuse("unknown {} '{}'; choose from {}", what, name, names);
-}
-
-bool is_path(std::string_view name) { return name.find('/') != std::string_view::npos || name.ends_with(".so"); }
-
-bool parse_bool(std::string_view text) {
-  if (text != "true" && text != "false") refuse("'{}' is neither true nor false", text);
-  return text == "true";
-}
-
 SizingFactory find_sizing(std::string_view name) {
-  if (!is_path(name)) {
+  if (!threading::is_plugin_path(name)) {
     return choose<SizingFactory>(
         name, "sizing policy",
         {{"ratio", create_ratio_sizing}, {"fixed", create_fixed_sizing}, {"pause", create_pause_sizing}});
@@ -77,31 +60,6 @@ constexpr std::array kCommonParameters{
 
 constexpr std::array kCollectors{&kGenerational, &kSemispace, &kNone};
 
-const Parameter& find_parameter(const CollectorInfo& collector, std::string_view name) {
-  Choices<const Parameter*> choices;
-  const auto offer = [&](std::span<const Parameter> parameters) {
-    for (const Parameter& parameter : parameters) choices.emplace_back(parameter.name, &parameter);
-  };
-  offer(collector.parameters);
-  const CollectorInfo& standard = *kCollectors.front();
-  if (&collector != &standard && collector.create == standard.create) offer(standard.parameters);
-  offer(kCommonParameters);
-  return *choose(name, fmt::format("{} parameter", collector.name), choices);
-}
-
-void apply_setting(const CollectorInfo& collector, std::string_view setting, Config& config) {
-  const size_t equals = setting.find('=');
-  const Parameter& parameter = find_parameter(collector, setting.substr(0, equals));
-  if (equals == std::string_view::npos) {
-    refuse("--gc {}:{} needs a value: {}={}", config.collector, setting, parameter.name, parameter.value_name);
-  }
-  try {
-    parameter.apply(setting.substr(equals + 1), config);
-  } catch (const std::invalid_argument& error) {
-    refuse("--gc {}:{}: {}", config.collector, setting, error.what());
-  }
-}
-
 }  // namespace
 
 size_t default_max_heap() {
@@ -114,21 +72,21 @@ std::span<const CollectorInfo* const> collectors() { return kCollectors; }
 std::span<const Parameter> common_parameters() { return kCommonParameters; }
 
 const CollectorInfo& find_collector(std::string_view name) {
-  if (is_path(name)) return load_plugin(name);
-  Choices<const CollectorInfo*> choices;
+  if (threading::is_plugin_path(name)) return load_plugin(name);
+  threading::Choices<const CollectorInfo*> choices;
   for (const CollectorInfo* collector : kCollectors) choices.emplace_back(collector->name, collector);
   return *choose(name, "collector", choices);
 }
 
-void parse_collector(std::string_view specification, Config& config) {
-  size_t separator = specification.find(':');
-  const CollectorInfo& collector = find_collector(specification.substr(0, separator));
-  config.collector = specification.substr(0, separator);
-  while (separator != std::string_view::npos) {
-    specification.remove_prefix(separator + 1);
-    separator = specification.find(',');
-    apply_setting(collector, specification.substr(0, separator), config);
-  }
+void parse_collector(std::string_view text, Config& config) {
+  threading::Specification specification("--gc", text);
+  const CollectorInfo& collector = find_collector(specification.name());
+  config.collector = specification.name();
+  specification.offer(collector.parameters, config);
+  const CollectorInfo& standard = *kCollectors.front();
+  if (&collector != &standard && collector.create == standard.create) specification.offer(standard.parameters, config);
+  specification.offer(kCommonParameters, config);
+  specification.apply();
 }
 
 std::unique_ptr<SizingPolicy> create_sizing(const Config& config) {

@@ -8,6 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "threading/options/parameter.hpp"
+#include "threading/options/quantities.hpp"
+
 namespace heddle::gc {
 
 class Collector;
@@ -50,13 +53,15 @@ struct Config {
   bool nursery_is_parameter = false;
 };
 
-/// One `key=value` of `--gc NAME:key=value,...`.
-struct Parameter {
-  std::string_view name;
-  std::string_view value_name;
-  std::string_view summary;
-  void (*apply)(std::string_view value, Config& config);
-};
+using Parameter = threading::Parameter<Config>;
+
+// For `Parameter::apply`, and for messages.
+using threading::format_size;
+using threading::parse_bool;
+using threading::parse_count;
+using threading::parse_duration;
+using threading::parse_factor;
+using threading::parse_size;
 
 struct CollectorInfo {
   std::string_view name;
@@ -90,28 +95,13 @@ std::span<const Parameter> common_parameters();
 /// A `name` with a slash, or that ends in ".so", is loaded as a plug-in.
 const CollectorInfo& find_collector(std::string_view name);
 
-/// Reads a number of bytes with an optional suffix k, m, g or t in either case, as `java -Xmx` does.
-size_t parse_size(std::string_view text);
-
-/// Reads a whole number from `least` to `most`.
-unsigned parse_count(std::string_view text, unsigned least, unsigned most);
-
-/// Reads a positive number.
-double parse_factor(std::string_view text);
-
-/// Reads a positive time with a unit, ns, us, ms or s, as nanoseconds.
-int64_t parse_duration(std::string_view text);
-
 /// Applies the argument of `--gc`, such as "semispace:stress=64k,verify=true".
-void parse_collector(std::string_view specification, Config& config);
+void parse_collector(std::string_view text, Config& config);
 
 /// The sizing policy that `config` chooses.
 std::unique_ptr<SizingPolicy> create_sizing(const Config& config);
 
 /// Checks that the collector exists and that the sizes agree with each other and with it.
 void validate(const Config& config);
-
-/// The shortest text that `parse_size` reads as `bytes`.
-std::string format_size(size_t bytes);
 
 }  // namespace heddle::gc

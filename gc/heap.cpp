@@ -21,6 +21,7 @@
 #include "gc/tracing/collection.hpp"
 #include "gc/tracing/verifier.hpp"
 #include "threading/config.hpp"
+#include "threading/events.hpp"
 #include "threading/log.hpp"
 #include "threading/native.hpp"
 #include "threading/safepoint.hpp"
@@ -240,6 +241,9 @@ class Heap::State {
                                   .running_ns = start_ns - std::exchange(last_end_ns_, end_ns)};
     ledger_.record_collection(observation, collection.helpers() != 0, request.value_or(0));
     ++cycle_;
+    threading::record_size(self, "heap used", start_ns, used_before);
+    threading::record_size(self, "heap used", end_ns, observation.retained_bytes);
+    threading::record_size(self, "heap capacity", end_ns, ledger_.capacity());
     if (threading::is_logging(threading::Topic::Gc))
       log_lines_.push_back(describe(collection, observation, used_before));
     threading::end_phase(self, "release");

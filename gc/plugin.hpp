@@ -9,16 +9,14 @@
 #include "gc/spaces/copy_buffer.hpp"
 #include "gc/tracing/compactor.hpp"
 #include "gc/tracing/evacuator.hpp"
+#include "threading/options/plugin_library.hpp"
 
 namespace heddle::gc {
 
 /// Changes whenever a header under gc/ changes in a way that a built plug-in would notice.
 inline constexpr unsigned kPluginVersion = 1;
 
-struct Plugin {
-  unsigned version;
-  CollectorInfo info;
-};
+using Plugin = threading::Plugin<CollectorInfo>;
 
 /// Loads the library once. Throws std::invalid_argument, naming the cause, if it is not a plug-in of this version.
 const CollectorInfo& load_plugin(std::string_view path);

@@ -57,7 +57,7 @@ void check_jar(const std::string& path) {
 
 [[noreturn]] void launch(const Settings& settings, const runtime::Program& program, const UsageMeter& meter) {
   if (program.kind == runtime::Program::Kind::Jar) check_jar(program.name);
-  StatsReport stats(settings.stats_path);
+  StatsReport stats(settings);
   runtime::run_program(settings.vm, program, [&](const runtime::Statistics& statistics) {
     stats.write({settings.vm, program, statistics, meter.read()});
   });

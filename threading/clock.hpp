@@ -11,7 +11,7 @@ inline constexpr int64_t kMillisecond = 1'000'000;
 inline constexpr int64_t kSecond = 1'000'000'000;
 
 /// The one clock: monotonic nanoseconds from an arbitrary origin.
-int64_t now_ns();
+[[gnu::visibility("default")]] int64_t now_ns();
 
 /// A point on the clock of `now_ns`.
 class Deadline {

@@ -3,7 +3,9 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "threading/internal/fiber_control.hpp"
@@ -57,6 +59,9 @@ class Fiber {
   /// Called inside a safepoint whose record somebody will read, on the fiber that was last to stop.
   [[nodiscard]] virtual Site site() const { return {}; }
 
+  /// For statistics and timelines. Called by `spawn`, by `refresh_name`, or by a worker that is about to run the fiber.
+  [[nodiscard]] virtual std::string name() const { return {}; }
+
   /// Only while the fiber runs, and not in native code.
   [[nodiscard]] Worker& worker() const { return *control_.worker; }
 
@@ -66,6 +71,14 @@ class Fiber {
   /// A hint for the policy.
   [[nodiscard]] int priority() const { return priority_.load(std::memory_order_relaxed); }
   void set_priority(int priority) { priority_.store(static_cast<int8_t>(priority), std::memory_order_relaxed); }
+
+  /// A few bytes for the policy alone, all zero at first.
+  template <class State>
+  [[nodiscard]] State& policy_state() {
+    static_assert(sizeof(State) <= sizeof control_.policy_state && alignof(State) <= alignof(int64_t));
+    static_assert(std::is_trivial_v<State>);
+    return *std::launder(reinterpret_cast<State*>(control_.policy_state.data()));
+  }
 
   /// A background fiber's timers do not keep `SchedulerHooks::all_blocked` away, and running it does not re-arm that
   /// hook. Set it before `spawn`, or from the fiber itself.

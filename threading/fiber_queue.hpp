@@ -30,6 +30,13 @@ class FiberQueue {
     head_ = &fiber;
   }
 
+  /// Moves all of `other` to the back.
+  void append(FiberQueue& other) {
+    if (other.empty()) return;
+    (empty() ? head_ : tail_->control().next_ready) = std::exchange(other.head_, nullptr);
+    tail_ = other.tail_;
+  }
+
   /// Null when the queue is empty.
   Fiber* pop_front() {
     Fiber* fiber = head_;

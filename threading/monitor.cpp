@@ -7,10 +7,11 @@
 
 #include "threading/monitor.hpp"
 
+#include <algorithm>
 #include <mutex>
+#include <vector>
 
-#include "threading/internal/os.hpp"
-#include "threading/scheduler.hpp"
+#include "threading/internal/core.hpp"
 
 namespace heddle::threading {
 namespace {
@@ -18,12 +19,30 @@ namespace {
 /// A fiber that loses this often is handed the monitor, or an owner that re-enters in a loop would starve it.
 constexpr uint8_t kLossesBeforeHandOff = 3;
 /// The looks are far apart, since each one takes the monitor's cache line from the owner.
-constexpr int kSpinLooks = 2;
 constexpr int64_t kSpinIntervalNs = 400;
 
 NodeState state_of(Fiber& fiber) { return fiber.control().node_state.load(std::memory_order_acquire); }
 
 void set_state(Fiber& fiber, NodeState state) { fiber.control().node_state.store(state, std::memory_order_release); }
+
+const MonitorConfig& config_of(Fiber& self) { return worker_of(self).core.config.monitors; }
+
+[[gnu::noinline]] Fiber* ask_policy(WorkerState& worker, const WaiterList& list) {
+  std::vector<Fiber*> waiters;
+  for (Fiber* waiter = list.front(); waiter != nullptr; waiter = list.after(*waiter)) waiters.push_back(waiter);
+  const size_t chosen = worker.policy.choose_waiter(worker.index(), waiters);
+  if (chosen >= waiters.size()) fatal("the policy chose a waiter that does not exist");
+  return waiters[chosen];
+}
+
+/// The one to wake, or null if `list` is empty.
+Fiber* choose_waiter(Fiber& self, const WaiterList& list) {
+  WorkerState& worker = worker_of(self);
+  const WakeOrder order = config_of(self).wake;
+  if (order == WakeOrder::Lifo) return list.back();
+  const bool asks = order == WakeOrder::Policy && worker.interests.waiters && list.front() != list.back();
+  return asks ? ask_policy(worker, list) : list.front();
+}
 
 }  // namespace
 
@@ -40,12 +59,12 @@ void Monitor::enter_contended(Fiber& self, WaitReason reason) {
 
 /// The owner cannot be freed meanwhile, since that takes a safepoint and this does not poll.
 bool Monitor::spin(Fiber& self) {
-  for (int looks = 0;; ++looks) {
+  for (int64_t left_ns = config_of(self).spin_ns;; left_ns -= kSpinIntervalNs) {
     Fiber* holder = owner();
     if (holder == nullptr && try_acquire(self)) return true;
-    if (looks == kSpinLooks) return false;
+    if (left_ns <= 0) return false;
     if (holder != nullptr && !holder->control().running.load(std::memory_order_relaxed)) return false;
-    spin_for(kSpinIntervalNs);
+    spin_for(std::min(left_ns, kSpinIntervalNs));
   }
 }
 
@@ -55,13 +74,13 @@ bool Monitor::acquire_or_queue(Fiber& self) {
     uintptr_t word = word_.load(std::memory_order_relaxed);
     if (word == 0) {
       if (try_acquire(self)) return true;
-    } else if (successor_awake_ || word_.compare_exchange_weak(word, word | kMustWake, std::memory_order_relaxed)) {
+    } else if (successor_awake() || word_.compare_exchange_weak(word, word | kMustWake, std::memory_order_relaxed)) {
       break;
     }
   }
   if (state_of(self) == NodeState::Successor) {
     ++self.control().lost_races;
-    entering_.push_front(self);
+    config_of(self).wake == WakeOrder::Lifo ? entering_.push_back(self) : entering_.push_front(self);
   } else {
     entering_.push_back(self);
   }
@@ -75,7 +94,7 @@ void Monitor::await_entry(Fiber& self) {
     while (state_of(self) == NodeState::Entering) park(self);
     const bool owned = state_of(self) == NodeState::Granted || spin(self);
     const std::lock_guard guard(lock_);
-    successor_awake_ = false;
+    successor_.store(nullptr, std::memory_order_relaxed);
     if (owned || acquire_or_queue(self)) return finish_entry(self);
   }
 }
@@ -91,24 +110,25 @@ void Monitor::finish_entry(Fiber& self) {
 
 /// With `lock_` held, by the owner.
 void Monitor::update_must_wake(Fiber& owner) {
-  if (!entering_.empty() && !successor_awake_) word_.store(word_of(owner) | kMustWake, std::memory_order_relaxed);
+  if (!entering_.empty() && !successor_awake()) word_.store(word_of(owner) | kMustWake, std::memory_order_relaxed);
 }
 
 void Monitor::exit_contended(Fiber& self) {
   std::unique_lock guard(lock_);
-  Fiber* successor = release();
+  Fiber* successor = release(self);
   guard.unlock();
   if (successor != nullptr) unpark(self, *successor);
 }
 
 /// With `lock_` held, by the owner. Returns the fiber to unpark, if any.
-Fiber* Monitor::release() {
-  Fiber* successor = successor_awake_ ? nullptr : entering_.front();
-  const bool hand_off = successor != nullptr && successor->control().lost_races >= kLossesBeforeHandOff;
+Fiber* Monitor::release(Fiber& self) {
+  Fiber* successor = successor_awake() ? nullptr : choose_waiter(self, entering_);
+  const bool hand_off =
+      successor != nullptr && (config_of(self).hand_off || successor->control().lost_races >= kLossesBeforeHandOff);
   word_.store(hand_off ? word_of(*successor) : 0, std::memory_order_release);
   if (successor != nullptr) {
     entering_.remove(*successor);
-    successor_awake_ = true;
+    successor_.store(successor, std::memory_order_relaxed);
     set_state(*successor, hand_off ? NodeState::Granted : NodeState::Successor);
   }
   return successor;
@@ -122,7 +142,7 @@ WaitResult Monitor::wait(Fiber& self, Deadline deadline, bool interruptible, Wai
   ++blocked_;
   waiting_.push_back(self);
   set_state(self, NodeState::Waiting);
-  Fiber* successor = release();
+  Fiber* successor = release(self);
   guard.unlock();
   if (successor != nullptr) unpark(self, *successor);
 
@@ -159,10 +179,10 @@ void Monitor::stop_waiting(Fiber& waiter) {
   waiter.control().wait.store({reason == WaitReason::Notification ? WaitReason::Monitor : reason, false, this});
 }
 
-void Monitor::notify_oldest(Fiber& self, size_t count) {
+void Monitor::notify(Fiber& self, bool all) {
   const std::lock_guard guard(lock_);
-  for (; count != 0 && !waiting_.empty(); --count) {
-    Fiber& waiter = *waiting_.front();
+  for (bool more = true; more && !waiting_.empty(); more = all) {
+    Fiber& waiter = *(all ? waiting_.front() : choose_waiter(self, waiting_));
     stop_waiting(waiter);
     entering_.push_back(waiter);
     set_state(waiter, NodeState::Entering);

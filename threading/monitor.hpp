@@ -12,9 +12,9 @@ namespace heddle::threading {
 
 enum class WaitResult : uint8_t { Notified, TimedOut, Interrupted };
 
-/// A reentrant lock with one condition, which blocks fibers and never workers. A running fiber may barge ahead of the
-/// queue, but the head of the queue is handed the lock once it has lost a few times. It must not live on a fiber's
-/// stack.
+/// A reentrant lock with one condition, which blocks fibers and never workers. Unless `MonitorConfig` says
+/// otherwise, a running fiber may barge ahead of the queue, but the head of the queue is handed the lock once it has
+/// lost a few times. It must not live on a fiber's stack.
 class Monitor {
  public:
   /// Makes `owner` hold the monitor `depth` times over. Only before another fiber can see it.
@@ -50,13 +50,19 @@ class Monitor {
   /// spuriously, and a fiber that `notify` chose reports `Notified` even if it was also interrupted or timed out.
   WaitResult wait(Fiber& self, Deadline deadline, bool interruptible, WaitReason reason = WaitReason::Notification);
 
-  /// By the owner only. They move waiters, oldest first, to the queue for entry, and never switch.
-  void notify(Fiber& self) { notify_oldest(self, 1); }
-  void notify_all(Fiber& self) { notify_oldest(self, SIZE_MAX); }
+  /// By the owner only. They move waiters to the queue for entry, and never switch.
+  void notify(Fiber& self) { notify(self, false); }
+  void notify_all(Fiber& self) { notify(self, true); }
 
   /// Any thread may ask.
   [[nodiscard]] Fiber* owner() const {
     return reinterpret_cast<Fiber*>(word_.load(std::memory_order_relaxed) & ~kMustWake);
+  }
+
+  /// The fiber that those in the queue wait for: the owner, or else one that was woken to enter. Any thread may ask.
+  [[nodiscard]] Fiber* owner_or_successor() const {
+    Fiber* holder = owner();
+    return holder != nullptr ? holder : successor_.load(std::memory_order_relaxed);
   }
 
   /// How many times the owner has entered. For the owner, or during a safepoint.
@@ -85,10 +91,11 @@ class Monitor {
   bool spin(Fiber& self);
   bool acquire_or_queue(Fiber& self);
   void await_entry(Fiber& self);
-  Fiber* release();
+  Fiber* release(Fiber& self);
   void finish_entry(Fiber& self);
   void stop_waiting(Fiber& waiter);
-  void notify_oldest(Fiber& self, size_t count);
+  void notify(Fiber& self, bool all);
+  [[nodiscard]] bool successor_awake() const { return successor_.load(std::memory_order_relaxed) != nullptr; }
   void update_must_wake(Fiber& owner);
 
   std::atomic<uintptr_t> word_{0};
@@ -97,8 +104,8 @@ class Monitor {
   uint32_t blocked_ = 0;
   WaiterList entering_;
   WaiterList waiting_;
+  std::atomic<Fiber*> successor_{nullptr};
   SpinLock lock_;
-  bool successor_awake_ = false;
 };
 
 /// Holds a monitor for a scope.

@@ -13,12 +13,12 @@ namespace heddle::threading {
 namespace {
 
 /// A pinned fiber has C frames that count on `errno`, and other fibers use its thread meanwhile.
-[[gnu::noinline]] void suspend_pinned(Fiber& self, Suspension why) {
+[[gnu::noinline]] void suspend_pinned(Fiber& self, Stop why) {
   const SavedErrno saved;
   self.control().carrier->suspend(self, why);
 }
 
-[[gnu::always_inline]] inline void suspend(Fiber& self, Suspension why) {
+[[gnu::always_inline]] inline void suspend(Fiber& self, Stop why) {
   if (self.control().pins != 0) [[unlikely]] {
     return suspend_pinned(self, why);
   }
@@ -41,7 +41,7 @@ bool has_permit(Fiber& self) { return self.control().park_state.load(std::memory
 WakeCause park(Fiber& self, Deadline deadline) {
   if (!has_permit(self)) {
     if (!deadline.is_never()) return park_timed(self, deadline);
-    suspend(self, Suspension::Park);
+    suspend(self, Stop::Parked);
   }
   self.control().park_state.exchange(ParkState::Awake);
   return WakeCause::Unparked;
@@ -49,14 +49,14 @@ WakeCause park(Fiber& self, Deadline deadline) {
 
 void unpark(Fiber& self, Fiber& target) { worker_of(self).wake(target, Readiness::Woken); }
 
-void yield(Fiber& self) { suspend(self, Suspension::Yield); }
+void yield(Fiber& self) { suspend(self, Stop::Yielded); }
 
 void answer_poll(Fiber& self) {
   if (self.control().stopping_world) return;
   WorkerState& worker = worker_of(self);
   worker.core.world.honour_request(worker);
   worker.reset_poll(self);
-  if (worker.has_requests()) suspend(self, Suspension::Preempt);
+  if (worker.has_requests()) suspend(self, Stop::Preempted);
 }
 
 }  // namespace heddle::threading

@@ -5,18 +5,21 @@
 
 #include "threading/internal/carrier.hpp"
 #include "threading/internal/core.hpp"
+#include "threading/policies/catalog.hpp"
 #include "threading/statistics.hpp"
+#include "threading/timeline.hpp"
 
 namespace heddle::threading {
 namespace {
 
-void validate(const Config& config) {
+const Config& validated(const Config& config) {
   if (config.workers == 0) throw std::invalid_argument("the scheduler needs at least one worker");
   if (config.stack_pool_size == 0) throw std::invalid_argument("the stack pool needs at least one stack");
   if (config.slice_ns < 0) throw std::invalid_argument("a time slice cannot be negative");
   if (config.native_stack_size <= kNativeStackReserve) {
     throw std::invalid_argument("a native stack must be larger than its reserve");
   }
+  return config;
 }
 
 /// The worker of the calling fiber, or null if the caller is not running as a fiber of `core`.
@@ -36,10 +39,11 @@ void launch(Core& core, unsigned first_worker) {
 
 }  // namespace
 
-Scheduler::Scheduler(const Config& config, SchedulerHooks& hooks, std::unique_ptr<Policy> policy) {
-  validate(config);
-  core_ = std::make_unique<Core>(config, hooks, policy ? std::move(policy) : make_steal_policy(config.workers));
-}
+Scheduler::Scheduler(const Config& config, SchedulerHooks& hooks)
+    : Scheduler(config, hooks, create_policy(validated(config))) {}
+
+Scheduler::Scheduler(const Config& config, SchedulerHooks& hooks, std::unique_ptr<Policy> policy)
+    : core_(std::make_unique<Core>(validated(config), hooks, std::move(policy))) {}
 
 Scheduler::~Scheduler() {
   stop();
@@ -63,8 +67,9 @@ void Scheduler::stop() {
 
 void Scheduler::spawn(Fiber& fiber, size_t private_stack_size) {
   if (private_stack_size != 0) fiber.control().stack = &core_->stacks.create_private(private_stack_size);
-  if (core_->config.statistics) core_->census.fiber_started();
-  if (WorkerState* worker = callers_worker(*core_)) {
+  WorkerState* worker = callers_worker(*core_);
+  if (core_->recorder != nullptr) core_->recorder->spawned(fiber, worker != nullptr ? current_fiber() : nullptr);
+  if (worker != nullptr) {
     worker->note_run(fiber);
     worker->make_ready(fiber, Readiness::Spawned);
   } else {
@@ -77,7 +82,7 @@ void Scheduler::unpark(Fiber& target) { core_->wake_from_outside(target); }
 void Scheduler::attach(Fiber& fiber) {
   if (Carrier::current() != nullptr) fatal("a thread that already runs fibers tried to attach");
   fiber.control().stack = &core_->stacks.create_private(core_->config.stack_size);
-  if (core_->config.statistics) core_->census.fiber_started();
+  if (core_->recorder != nullptr) core_->recorder->spawned(fiber, nullptr);
   core_->carriers.create_attached(fiber).attach(fiber);
 }
 
@@ -86,12 +91,15 @@ void Scheduler::detach(Fiber& self) { self.control().carrier->detach(self); }
 const Config& Scheduler::config() const { return core_->config; }
 
 Statistics Scheduler::statistics() const {
-  Statistics statistics{{}, core_->world.statistics()};
-  core_->census.add_to(statistics.threads);
-  for (const auto& worker : core_->workers) {
-    if (worker->events != nullptr) worker->events->add_to(statistics.threads);
-  }
-  return statistics;
+  return {core_->config.statistics ? core_->recorder->statistics() : ThreadStatistics{}, core_->world.statistics()};
+}
+
+Timeline Scheduler::timeline() const {
+  return core_->config.timeline_events != 0 ? core_->recorder->timeline() : Timeline{};
+}
+
+void refresh_name(Fiber& self) {
+  if (self.control().account != nullptr) self.control().account->rename(self.name());
 }
 
 Fiber* current_fiber() {

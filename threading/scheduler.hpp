@@ -7,12 +7,13 @@
 #include "threading/clock.hpp"
 #include "threading/config.hpp"
 #include "threading/fiber.hpp"
-#include "threading/policy.hpp"
 
 namespace heddle::threading {
 
 struct Core;
+class Policy;
 struct Statistics;
+struct Timeline;
 
 class SchedulerHooks {
  public:
@@ -27,9 +28,10 @@ class SchedulerHooks {
 /// Runs fibers on workers. Any OS thread or fiber may call any method, unless it says otherwise.
 class Scheduler {
  public:
-  /// A null `policy` means `make_steal_policy`. Throws `std::invalid_argument` for an impossible `config`, and
-  /// `std::bad_alloc` if not even one stack can be mapped.
-  Scheduler(const Config& config, SchedulerHooks& hooks, std::unique_ptr<Policy> policy = nullptr);
+  /// Throws `std::invalid_argument` for an impossible `config`, and `std::bad_alloc` if not even one stack can be
+  /// mapped. Without a `policy`, it makes the one of `Config::policy`.
+  Scheduler(const Config& config, SchedulerHooks& hooks);
+  Scheduler(const Config& config, SchedulerHooks& hooks, std::unique_ptr<Policy> policy);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
@@ -65,6 +67,9 @@ class Scheduler {
   /// The figures so far. Those of threads are zero without `Config::statistics`.
   [[nodiscard]] Statistics statistics() const;
 
+  /// The latest events. Empty without `Config::timeline_events`.
+  [[nodiscard]] Timeline timeline() const;
+
  private:
   friend class Semaphore;
 
@@ -83,6 +88,9 @@ void unpark(Fiber& self, Fiber& target);
 
 /// Lets other ready fibers run first.
 void yield(Fiber& self);
+
+/// Has statistics and timelines take up a change in `Fiber::name`.
+void refresh_name(Fiber& self);
 
 /// The slow half of `poll`.
 void answer_poll(Fiber& self);

@@ -14,7 +14,7 @@ class SpinLock {
   void unlock() { locked_.store(false, std::memory_order_release); }
 
  private:
-  void lock_contended();
+  [[gnu::visibility("default")]] void lock_contended();
 
   std::atomic<bool> locked_{false};
 };

@@ -2,6 +2,14 @@
 
 #include <algorithm>
 
+#include "runtime/classes/names.hpp"
+#include "runtime/execution/stack_trace.hpp"
+#include "runtime/execution/vm_state.hpp"
+#include "threading/events.hpp"
+#include "threading/random.hpp"
+#include "threading/scheduler.hpp"
+#include "threading/statistics.hpp"
+
 namespace heddle::runtime {
 namespace {
 
@@ -61,6 +69,22 @@ void drop_record(Thread& thread, LockRecord* record) {
   thread.locks.erase(record);
 }
 
+/// Monitors come and go with collections, so `--stats` tells them apart by their object's class and by the place.
+[[gnu::noinline]] void enter_and_record(Thread& thread, ObjectMonitor& monitor) {
+  const int64_t begin_ns = threading::now_ns();
+  monitor.enter(thread);
+  const int64_t blocked_ns = threading::now_ns() - begin_ns;
+  const Class& type = class_of(monitor.object.get());
+  uint64_t key = reinterpret_cast<uintptr_t>(&type);
+  for (const Location& top : capture_stack(thread, 1)) {
+    key ^= threading::Random(uint64_t{top.method_word} << 32 | top.bci).next();
+  }
+  threading::record_contention(thread, key, blocked_ns, [&](threading::Contention& contention) {
+    contention.monitor = external_name(type);
+    contention.site = static_cast<const threading::Fiber&>(thread).site();
+  });
+}
+
 void require_owner(Thread& thread, Object* object) {
   if (!holds_lock(thread, object)) {
     throw_new(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
@@ -93,7 +117,7 @@ void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
   thread.locks.push_back({Ref(object), frame, recursive});
   if (recursive || monitor->try_enter(thread)) return;
   thread.blocked_count++;
-  monitor->enter(thread);
+  vm.scheduler->config().statistics ? enter_and_record(thread, *monitor) : monitor->enter(thread);
 }
 
 bool exit_monitor(Thread& thread, Object* object, uint32_t frame) {

@@ -81,7 +81,7 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   void begin_frames();
 
   /// In UTF-8. Does not collect.
-  std::string name() const;
+  std::string name() const override;
 
   bool interrupted() const override;
 

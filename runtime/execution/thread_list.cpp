@@ -137,6 +137,7 @@ void unbind_unstarted_thread_object(Object* thread_object) {
 }
 
 void unbind_thread_object(Thread& thread) {
+  threading::refresh_name(thread);
   const Local object(thread, thread.object.get());
   const Synchronized joiners(thread, object);
   count_end(thread);

@@ -18,6 +18,7 @@
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/jni/libraries.hpp"
 #include "runtime/jdk/lifecycle.hpp"
+#include "threading/scheduler.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -107,6 +108,8 @@ void create_thread_object(Thread& thread, std::string_view name, Handle group, b
   bind_thread_object(thread, object.get());
   if (!jdk().has_thread_holder) thread_priority.set(object, Thread::kNormalPriority);
   thread_constructor.call(thread, object, group, Local(thread, new_string(thread, name)));
+  // The main thread stays "main" in reports when it goes on to shut the VM down.
+  if (name != kShutdownThreadName) threading::refresh_name(thread);
   // Later JDKs keep the status in an object that the constructor has just made.
   bind_thread_object(thread, object.get());
   if (!jdk().has_thread_holder) {

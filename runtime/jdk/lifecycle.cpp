@@ -94,7 +94,7 @@ void leave_java(Thread& thread) {
 
 void shut_down(Thread& thread) {
   const bool ran_hooks = attempt([&] {
-    create_thread_object(thread, "DestroyJavaVM", nullptr, false);
+    create_thread_object(thread, kShutdownThreadName, nullptr, false);
     await_other_threads(thread);
     shutdown_run_hooks.call(thread);
   });
@@ -105,7 +105,8 @@ void shut_down(Thread& thread) {
 
 void report_exit() {
   std::call_once(session->exit_reported, [] {
-    if (session->at_exit) session->at_exit({vm.scheduler->statistics(), vm.heap->statistics()});
+    if (session->at_exit)
+      session->at_exit({vm.scheduler->statistics(), vm.heap->statistics(), vm.scheduler->timeline()});
   });
 }
 

@@ -9,6 +9,8 @@
 
 namespace heddle::runtime {
 
+inline constexpr std::string_view kShutdownThreadName = "DestroyJavaVM";
+
 /// Makes the heap and the scheduler, whose workers are not started yet. `at_exit` may be empty. Throws
 /// std::runtime_error if that fails.
 void create_vm(const Options& options, std::function<void(const Statistics&)> at_exit);

@@ -5,6 +5,7 @@
 #include "gc/statistics.hpp"
 #include "runtime/jdk/options.hpp"
 #include "threading/statistics.hpp"
+#include "threading/timeline.hpp"
 
 namespace heddle::runtime {
 
@@ -12,6 +13,7 @@ namespace heddle::runtime {
 struct Statistics {
   threading::Statistics threading;
   gc::Statistics gc;
+  threading::Timeline timeline = {};
 };
 
 /// Boots a VM, runs `program` and ends the process with its exit status. Calls `at_exit` once, however the program

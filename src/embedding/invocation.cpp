@@ -78,7 +78,7 @@ std::shared_ptr<Run> prepare(const JavaVMInitArgs& arguments) {
   settings.vm.jdk_home = jdk.home;
   settings.vm.jdk_version = jdk.version;
   if (settings.property("java.class.path") == nullptr) settings.set_property("java.class.path", "");
-  run->stats.emplace(settings.stats_path);
+  run->stats.emplace(settings);
   return run;
 }
 

@@ -4,6 +4,7 @@
 
 #include "src/options/table.hpp"
 #include "src/options/words.hpp"
+#include "threading/policies/catalog.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -46,21 +47,22 @@ std::string section(std::string_view title, Owner owner) {
   return text;
 }
 
-std::string parameter_entries(std::span<const gc::Parameter> parameters) {
+template <typename Target>
+std::string parameter_entries(std::span<const threading::Parameter<Target>> parameters) {
   std::string text;
-  for (const gc::Parameter& parameter : parameters) {
+  for (const auto& parameter : parameters) {
     text += entry(fmt::format("  {}={}", parameter.name, parameter.value_name), parameter.summary);
   }
   return text;
 }
 
-std::string collectors_section() {
-  std::string text = "Collectors, for --gc NAME[:KEY=VALUE,...]:\n";
-  for (const gc::CollectorInfo* collector : gc::collectors()) {
-    text += entry(collector->name, collector->summary) + parameter_entries(collector->parameters);
-  }
-  return text + entry("PATH.so", "a plug-in") + "  every collector takes\n" +
-         parameter_entries(gc::common_parameters());
+std::string choices_section(std::string_view title, std::string_view option, std::string_view noun, auto choices,
+                            auto common_parameters) {
+  std::string text = fmt::format("{}, for {} NAME[:KEY=VALUE,...]:\n", title, option);
+  for (const auto* choice : choices)
+    text += entry(choice->name, choice->summary) + parameter_entries(choice->parameters);
+  return fmt::format("{}{}  every {} takes\n{}", text, entry("PATH.so", "a plug-in"), noun,
+                     parameter_entries(common_parameters));
 }
 
 std::string topics_section() {
@@ -79,6 +81,11 @@ std::string help_text(std::span<const Subcommand> commands) {
                      kClosing);
 }
 
-std::string list_text() { return collectors_section() + topics_section(); }
+std::string list_text() {
+  return choices_section("Scheduling policies", "--scheduler", "policy", threading::policies(),
+                         threading::common_policy_parameters()) +
+         '\n' + choices_section("Collectors", "--gc", "collector", gc::collectors(), gc::common_parameters()) +
+         topics_section();
+}
 
 }  // namespace heddle::cli

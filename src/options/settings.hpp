@@ -22,6 +22,8 @@ struct Settings {
   runtime::Queries queries;
   bool dry_run = false;
   std::string stats_path;
+  std::string trace_path;
+  size_t trace_events = 200'000;
   bool ignore_unknown_flags = false;
   std::vector<std::string> unknown_flags;  ///< `-XX:` flags, judged last since a later flag may excuse them.
   std::vector<std::string> ignored;        ///< Options that mean nothing here.

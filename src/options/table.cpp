@@ -9,6 +9,7 @@
 #include "src/errors.hpp"
 #include "src/options/hotspot_flags.hpp"
 #include "src/options/words.hpp"
+#include "threading/policies/catalog.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -17,6 +18,8 @@ using Kind = runtime::Program::Kind;
 
 constexpr size_t kMostWorkers = 1024;
 constexpr int64_t kShortestSafepointPeriodNs = 100'000;
+constexpr size_t kFewestTraceEvents = 1000;
+constexpr size_t kMostTraceEvents = 10'000'000;
 constexpr size_t kSmallestStack = size_t{136} << 10;
 constexpr size_t kLargestStack = size_t{1} << 30;
 
@@ -149,6 +152,8 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { s.vm.jdk_home = u.value; }},
   {Heddle, "--workers", Separate, "N", "OS threads that run Java threads (default: the usable CPUs)",
    [](Settings& s, const Use& u) { s.vm.threading.workers = number_in(u, 1, kMostWorkers); }},
+  {Heddle, "--scheduler", Separate, "NAME[:KEY=VALUE,...]", "the scheduling policy, or a plug-in's path (see --list)",
+   [](Settings& s, const Use& u) { threading::parse_scheduler(u.value, s.vm.threading); }},
   {Heddle, "--gc", Separate, "NAME[:KEY=VALUE,...]", "the collector, or a plug-in's path, and its parameters (see --list)",
    [](Settings& s, const Use& u) { gc::parse_collector(u.value, s.vm.gc); }},
   {Heddle, "--jit", Separate, "off", "run in the interpreter, which is the only mode", set_jit},
@@ -158,6 +163,10 @@ constexpr Option kOptions[] = {
    add_log_topics},
   {Heddle, "--safepoint-every", Separate, "DURATION", "make an empty safepoint this often, such as 1ms",
    set_safepoint_period},
+  {Heddle, "--trace", Separate, "FILE", "write a timeline at exit, for ui.perfetto.dev",
+   [](Settings& s, const Use& u) { s.trace_path = u.value; }},
+  {Heddle, "--trace-events", Separate, "N", "how many of the latest events the timeline keeps (default: 200000)",
+   [](Settings& s, const Use& u) { s.trace_events = number_in(u, kFewestTraceEvents, kMostTraceEvents); }},
   {Heddle, "--natives", Separate, "LIBRARY", "load a JNI library before main; may be repeated",
    [](Settings& s, const Use& u) { s.vm.native_libraries.emplace_back(u.value); }},
 

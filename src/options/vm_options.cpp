@@ -121,6 +121,11 @@ void parse_vm_options_in(const char* variable, Settings& settings) {
 }
 
 void finish_vm_options(Settings& settings) {
+  if (!settings.trace_path.empty()) {
+    if (settings.trace_path == "-") fail("--trace needs a file; /dev/stdout is the standard output");
+    if (settings.trace_path == settings.stats_path) fail("--trace and --stats both name '{}'", settings.trace_path);
+    settings.vm.threading.timeline_events = settings.trace_events;
+  }
   if (!settings.ignore_unknown_flags) {
     if (!settings.unknown_flags.empty()) fail_unknown(settings.unknown_flags.front());
     // A misspelt -XX:MaxHeapSize looks like a tuning flag.

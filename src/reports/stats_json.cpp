@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "src/reports/json_string.hpp"
 #include "src/reports/run_record.hpp"
 
 namespace heddle::cli {
@@ -29,6 +30,7 @@ Json describe(const runtime::Options& options, const runtime::Program& program) 
           {"arguments", program.arguments},
           {"vm_arguments", options.vm_arguments},
           {"workers", options.threading.workers},
+          {"scheduler", options.threading.policy},
           {"slice_ns", options.threading.slice_ns},
           {"stack_bytes", options.threading.stack_size},
           {"gc", options.gc.collector},
@@ -39,10 +41,33 @@ Json describe(const runtime::Options& options, const runtime::Program& program) 
           {"gc_verify", options.gc.verify}};
 }
 
+std::string key_of(size_t activity) { return name_of(static_cast<threading::Activity>(activity)) + std::string("_ns"); }
+
+Json describe(const threading::ThreadTimes& times) {
+  Json json = {{"id", times.id}, {"name", times.name}};
+  for (size_t activity = 0; activity < times.ns.size(); ++activity) json[key_of(activity)] = times.ns[activity];
+  return json;
+}
+
+Json describe(const threading::Contention& contention) {
+  return {{"monitor", contention.monitor},      {"method", contention.site.method},
+          {"bci", contention.site.bci},         {"line", contention.site.line},
+          {"count", contention.count},          {"blocked_ns", contention.blocked_ns},
+          {"longest_ns", contention.longest_ns}};
+}
+
 Json describe(const threading::ThreadStatistics& threads) {
-  return {{"started", threads.started},   {"peak", threads.peak},
-          {"switches", threads.switches}, {"preemptions", threads.preemptions},
-          {"steals", threads.steals},     {"run_queue_wait_ns", describe(threads.run_queue_wait_ns)}};
+  Json json = {{"started", threads.started},   {"peak", threads.peak},
+               {"switches", threads.switches}, {"preemptions", threads.preemptions},
+               {"steals", threads.steals},     {"run_queue_wait_ns", describe(threads.run_queue_wait_ns)},
+               {"fairness", threads.fairness}, {"worker_utilisation", threads.utilisation}};
+  for (size_t activity = 0; activity < threads.times_ns.size(); ++activity) {
+    json[key_of(activity)] = describe(threads.times_ns[activity]);
+  }
+  json["busiest"] = json["most_contended"] = Json::array();
+  for (const threading::ThreadTimes& times : threads.busiest) json["busiest"].push_back(describe(times));
+  for (const threading::Contention& worst : threads.most_contended) json["most_contended"].push_back(describe(worst));
+  return json;
 }
 
 Json describe(const threading::SafepointTimes& times) {
@@ -102,6 +127,10 @@ Json curves(const threading::Statistics& statistics, int64_t wall_ns) {
 }
 
 }  // namespace
+
+std::string json_string(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 std::string stats_json(const RunRecord& run) {
   const Json json = {{"schema", kSchema},

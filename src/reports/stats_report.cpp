@@ -3,20 +3,32 @@
 #include <cstdio>
 
 #include "src/errors.hpp"
+#include "src/reports/trace_json.hpp"
 
 namespace heddle::cli {
+namespace {
 
-StatsReport::StatsReport(const std::string& destination) : wants_table_(destination == "-") {
-  if (!destination.empty() && !wants_table_) file_.emplace(destination);
-}
-
-void StatsReport::write(const RunRecord& record) {
+/// One report that fails must not cost the other.
+template <typename Write>
+void try_to(Write write) {
   try {
-    if (wants_table_) std::fputs(stats_table(record).c_str(), stderr);
-    if (file_) file_->write(stats_json(record));
+    write();
   } catch (const std::exception& error) {
     print_error(error);
   }
+}
+
+}  // namespace
+
+StatsReport::StatsReport(const Settings& settings) : wants_table_(settings.stats_path == "-") {
+  if (!settings.stats_path.empty() && !wants_table_) file_.emplace(settings.stats_path);
+  if (!settings.trace_path.empty()) trace_.emplace(settings.trace_path);
+}
+
+void StatsReport::write(const RunRecord& record) {
+  if (wants_table_) try_to([&] { std::fputs(stats_table(record).c_str(), stderr); });
+  if (file_) try_to([&] { file_->write(stats_json(record)); });
+  if (trace_) try_to([&] { trace_->write(trace_json(record.statistics.timeline)); });
 }
 
 }  // namespace heddle::cli

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "src/files/output_file.hpp"
+#include "src/options/settings.hpp"
 #include "src/reports/run_record.hpp"
 
 namespace heddle::cli {
 
-/// What `--stats` asks for: nothing, a table on standard error, or a JSON file.
+/// What `--stats` and `--trace` ask for at exit: a table on standard error or a JSON file, and a timeline.
 class StatsReport {
  public:
-  /// Throws if `destination` cannot be written.
-  explicit StatsReport(const std::string& destination);
+  /// Throws if a destination cannot be written.
+  explicit StatsReport(const Settings& settings);
 
   /// Prints a failure and does not throw it, since the program's own exit status must stand.
   void write(const RunRecord& record);
@@ -20,6 +20,7 @@ class StatsReport {
  private:
   bool wants_table_;
   std::optional<OutputFile> file_;
+  std::optional<OutputFile> trace_;
 };
 
 }  // namespace heddle::cli

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "src/reports/run_record.hpp"
 #include "src/reports/units.hpp"
@@ -9,10 +10,16 @@ namespace heddle::cli {
 namespace {
 
 constexpr size_t kSlowestShown = 5;
+constexpr size_t kBusiestShown = 8;
+constexpr size_t kContendedShown = 5;
 constexpr std::string_view kRow = "{:<20}{:>12}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}\n";
 
 std::string counted(uint64_t count, std::string_view one, std::string_view plural_ending = "s") {
   return fmt::format("{} {}{}", format_count(count), one, count == 1 ? "" : plural_ending);
+}
+
+double mean(const std::vector<double>& values) {
+  return values.empty() ? 0 : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 std::string summary(const RunRecord& run) {
@@ -22,12 +29,14 @@ std::string summary(const RunRecord& run) {
       "heddle    {}, {} collector, heap up to {}, JDK {}\n"
       "process   {} wall, {} CPU, {} peak resident\n"
       "threads   {} started, {} at peak, {}, {}, {}\n"
+      "schedule  {}, fairness {:.3f}, workers {:.0f}% busy\n"
       "heap      {}, {} allocated, {} copied\n",
       counted(run.options.threading.workers, "worker"), run.options.gc.collector, format_bytes(run.options.gc.max_heap),
       run.options.jdk_version, format_duration(run.usage.wall_ns), format_duration(run.usage.cpu_ns),
       format_bytes(run.usage.peak_rss_bytes), format_count(threads.started), format_count(threads.peak),
       counted(threads.switches, "switch", "es"), counted(threads.preemptions, "preemption"),
-      counted(threads.steals, "steal"), counted(gc.collections, "collection"), format_bytes(gc.allocated_bytes),
+      counted(threads.steals, "steal"), printable(run.options.threading.policy), threads.fairness,
+      100 * mean(threads.utilisation), counted(gc.collections, "collection"), format_bytes(gc.allocated_bytes),
       format_bytes(gc.copied_bytes));
 }
 
@@ -61,6 +70,33 @@ std::string distributions(const runtime::Statistics& statistics) {
   return text;
 }
 
+std::string place_of(const threading::Site& site) {
+  std::string text = site.method.empty() ? "" : fmt::format(" in {}", printable(site.method));
+  if (site.line >= 0) return fmt::format("{}, line {}", text, site.line);
+  return site.bci >= 0 ? fmt::format("{}, bci {}", text, site.bci) : text;
+}
+
+std::string busiest(const std::vector<threading::ThreadTimes>& threads) {
+  if (threads.empty()) return {};
+  std::string text = fmt::format("\n{:>9}{:>10}{:>10}{:>10}  busiest threads\n", "run", "queue", "blocked", "wait");
+  for (size_t i = 0; i < std::min(threads.size(), kBusiestShown); ++i) {
+    for (const int64_t ns : threads[i].ns) text += fmt::format("{:>9} ", format_duration(ns));
+    text += fmt::format(" #{} \"{}\"\n", threads[i].id, printable(threads[i].name));
+  }
+  return text;
+}
+
+std::string most_contended(const std::vector<threading::Contention>& monitors) {
+  if (monitors.empty()) return {};
+  std::string text = fmt::format("\n{:>9}{:>10}{:>10}  most contended monitors\n", "blocked", "times", "longest");
+  for (size_t i = 0; i < std::min(monitors.size(), kContendedShown); ++i) {
+    const threading::Contention& monitor = monitors[i];
+    text += fmt::format("{:>9} {:>9} {:>9}  {}{}\n", format_duration(monitor.blocked_ns), format_count(monitor.count),
+                        format_duration(monitor.longest_ns), printable(monitor.monitor), place_of(monitor.site));
+  }
+  return text;
+}
+
 std::string slowest(const std::vector<threading::SlowSafepoint>& safepoints) {
   if (safepoints.empty()) return {};
   std::string text = "\nslowest safepoints, and the thread that was last to stop\n";
@@ -68,12 +104,7 @@ std::string slowest(const std::vector<threading::SlowSafepoint>& safepoints) {
     const threading::SlowSafepoint& slow = safepoints[i];
     text += fmt::format("{:>9}  {:<14}  \"{}\"", format_duration(slow.time_to_safepoint_ns),
                         threading::name_of(slow.cause), printable(slow.site.thread));
-    if (!slow.site.method.empty()) text += fmt::format(" in {}", printable(slow.site.method));
-    if (slow.site.line >= 0) {
-      text += fmt::format(", line {}", slow.site.line);
-    } else if (slow.site.bci >= 0) {
-      text += fmt::format(", bci {}", slow.site.bci);
-    }
+    text += place_of(slow.site);
     text += '\n';
   }
   return text;
@@ -82,7 +113,9 @@ std::string slowest(const std::vector<threading::SlowSafepoint>& safepoints) {
 }  // namespace
 
 std::string stats_table(const RunRecord& run) {
-  return fmt::format("\n{}\n{}{}", summary(run), distributions(run.statistics),
+  return fmt::format("\n{}\n{}{}{}{}", summary(run), distributions(run.statistics),
+                     busiest(run.statistics.threading.threads.busiest),
+                     most_contended(run.statistics.threading.threads.most_contended),
                      slowest(run.statistics.threading.safepoints.slowest));
 }
 

@@ -31,7 +31,8 @@ class TestFiber : public Fiber {
 
   [[nodiscard]] bool interrupted() const override { return interrupted_; }
   [[nodiscard]] std::byte* host_frames_end() const override { return host_frames_base() + host_bytes; }
-  [[nodiscard]] Site site() const override { return {name, "body", 1, 2}; }
+  [[nodiscard]] Site site() const override { return {label, "body", 1, 2}; }
+  [[nodiscard]] std::string name() const override { return label; }
 
   void interrupt(Fiber& self) {
     interrupted_ = true;
@@ -46,7 +47,7 @@ class TestFiber : public Fiber {
 
   [[nodiscard]] bool done() const { return done_; }
 
-  std::string name;
+  std::string label;
   size_t host_bytes = 0;
 
  private:

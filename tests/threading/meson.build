@@ -2,15 +2,19 @@ threading_tests = executable('threading_tests',
   'io_test.cpp',
   'monitor_test.cpp',
   'native_test.cpp',
+  'policy_order_test.cpp',
+  'policy_test.cpp',
   'safepoint_test.cpp',
   'scheduler_test.cpp',
   'stack_test.cpp',
   'statistics_test.cpp',
-  'steal_policy_test.cpp',
   'stress_test.cpp',
+  'timeline_test.cpp',
   'utilisation_test.cpp',
+  cpp_args: '-DEXAMPLE_POLICY="@0@"'.format(shortest_first.full_path()),
+  export_dynamic: true,
   cpp_pch: '../../pch/testing.hpp',
   override_options: unoptimised,
   dependencies: [threading_dep, gtest_dep])
 
-test('threading', threading_tests, suite: 'threading', protocol: 'gtest', timeout: 300)
+test('threading', threading_tests, suite: 'threading', protocol: 'gtest', timeout: 300, depends: shortest_first)

@@ -1,6 +1,7 @@
 #include "threading/monitor.hpp"
 
 #include "tests/threading/fixture.hpp"
+#include "threading/policies/catalog.hpp"
 #include "threading/safepoint.hpp"
 
 namespace heddle::threading {
@@ -101,6 +102,57 @@ TEST_P(Monitors, NotifyIsFirstInFirstOutAndShowsAtOnce) {
     EXPECT_TRUE(is_idle(self, monitor));
   });
   EXPECT_EQ(order, (std::vector{0, 1, 2, 3}));
+}
+
+TEST_P(Monitors, WakeOrderCanBeNewestFirstOrThePolicys) {
+  const auto order_under = [&](const char* specification) {
+    parse_scheduler(specification, config);
+    Monitor monitor;
+    std::vector<int> order;
+    run([&](TestFiber& self) {
+      std::vector<TestFiber*> waiters;
+      for (const int priority : {7, 9, 6}) {
+        TestFiber& waiter = create([&, priority](TestFiber& fiber) {
+          const MonitorGuard guard(fiber, monitor);
+          monitor.wait(fiber, Deadline::never(), false);
+          order.push_back(priority);
+        });
+        waiter.set_priority(priority);
+        scheduler().spawn(waiter);
+        await_reason(self, waiter, WaitReason::Notification);
+        waiters.push_back(&waiter);
+      }
+      for (size_t woken = 0; woken < waiters.size(); ++woken) {
+        monitor.enter(self);
+        monitor.notify(self);
+        monitor.exit(self);
+        yield_until(self, [&] { return std::ranges::count_if(waiters, &TestFiber::done) > std::ptrdiff_t(woken); });
+      }
+    });
+    return order;
+  };
+  EXPECT_EQ(order_under("steal:wake=lifo"), (std::vector{6, 9, 7}));
+  EXPECT_EQ(order_under("priority"), (std::vector{9, 7, 6}));
+  EXPECT_EQ(order_under("priority:wake=fifo"), (std::vector{7, 9, 6}));
+}
+
+TEST_P(Monitors, HandOffLetsNobodyBargeIn) {
+  parse_scheduler("steal:monitor=handoff,spin=off", config);
+  Monitor monitor;
+  bool entered = false;
+  run([&](TestFiber& self) {
+    monitor.enter(self);
+    TestFiber& other = spawn([&](TestFiber& fiber) {
+      const MonitorGuard guard(fiber, monitor);
+      entered = true;
+    });
+    yield_until(self, [&] { return other.control().park_state == ParkState::Parked; });
+    monitor.exit(self);
+    monitor.enter(self);
+    EXPECT_TRUE(entered);
+    monitor.exit(self);
+    other.join(self);
+  });
 }
 
 TEST_P(Monitors, WaitTimesOutAndIgnoresInterruptsIfAskedTo) {

@@ -180,7 +180,7 @@ TEST(SafepointRecords, TellADescheduledWorkerFromABusyOne) {
       for (; !has_seen_it(); poll(self)) stop_the_world(self, Cause::Gc, [] {});
       scheduler->stop();
     });
-    late.name = "late";
+    late.label = "late";
     scheduler.emplace(Config{.workers = 2, .statistics = true}, hooks);
     scheduler->spawn(late);
     scheduler->spawn(requester);

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "tests/threading/fixture.hpp"
+#include "threading/events.hpp"
+#include "threading/internal/thread_figures.hpp"
+#include "threading/monitor.hpp"
 
 namespace heddle::threading {
 namespace {
@@ -34,7 +37,7 @@ TEST_P(Figures, CountFibersAndSwitchesWhileTheyRun) {
 TEST_P(Figures, CountEverySafepointAndKeepTheSlowest) {
   config.statistics = true;
   run([&](TestFiber& self) {
-    self.name = "main";
+    self.label = "main";
     for (int round = 0; round < 30; ++round) stop_the_world(self, round < 20 ? Cause::Gc : Cause::ThreadDump, [] {});
 
     const SafepointStatistics figures = scheduler().statistics().safepoints;
@@ -57,9 +60,9 @@ TEST_P(Figures, BlameTheFiberThatWasLastToStop) {
   std::atomic<bool> started{false};
   std::atomic<bool> done{false};
   run([&](TestFiber& self) {
-    self.name = "main";
+    self.label = "main";
     spawn([&](TestFiber& fiber) {
-      fiber.name = "laggard";
+      fiber.label = "laggard";
       started = true;
       spin_until(fiber, done);
     });
@@ -69,6 +72,70 @@ TEST_P(Figures, BlameTheFiberThatWasLastToStop) {
     EXPECT_EQ(scheduler().statistics().safepoints.slowest.at(0).site.thread, parallel ? "laggard" : "main");
     EXPECT_EQ(scheduler().statistics().threads.steals, parallel ? 1U : 0U);
   });
+}
+
+TEST_P(Figures, SplitEachFibersTimeByWhatItDid) {
+  config.statistics = true;
+  Monitor monitor;
+  run([&](TestFiber& self) {
+    monitor.enter(self);
+    TestFiber& subject = spawn([&](TestFiber& fiber) {
+      fiber.label = "subject";
+      refresh_name(fiber);
+      const MonitorGuard guard(fiber, monitor);
+    });
+    const auto times = [&] {
+      const std::vector<ThreadTimes> all = scheduler().statistics().threads.busiest;
+      return *std::ranges::find(all, "subject", &ThreadTimes::name);
+    };
+    yield_until(self, [&] { return subject.control().park_state == ParkState::Parked; });
+    const ThreadTimes before = times();
+    sleep_for(self, 3 * kMillisecond);
+    monitor.exit(self);
+    subject.join(self);
+    EXPECT_EQ(times().id, 2U);
+    EXPECT_GE(times().in(Activity::Blocked), before.in(Activity::Blocked) + 3 * kMillisecond);
+    EXPECT_GT(times().in(Activity::Running), before.in(Activity::Running));
+    EXPECT_EQ(times().in(Activity::Waiting), 0);
+
+    const ThreadStatistics threads = scheduler().statistics().threads;
+    ASSERT_EQ(threads.utilisation.size(), config.workers);
+    EXPECT_GT(*std::ranges::max_element(threads.utilisation), 0);
+    EXPECT_LE(*std::ranges::max_element(threads.utilisation), 1);
+  });
+}
+
+TEST_P(Figures, RankContentionOverAllWorkers) {
+  config.statistics = true;
+  run([&](TestFiber& self) {
+    run_all(self, 60, [&](TestFiber& fiber, int index) {
+      const int key = index % 20;
+      record_contention(fiber, key, key, [&](Contention& entry) { entry.monitor = std::to_string(key); });
+    });
+    const std::vector<Contention> worst = scheduler().statistics().threads.most_contended;
+    ASSERT_EQ(worst.size(), ThreadStatistics::kMostContendedKept);
+    EXPECT_EQ(std::tie(worst[0].monitor, worst[0].count, worst[0].blocked_ns, worst[0].longest_ns),
+              std::tuple("19", 3U, 57, 19));
+  });
+}
+
+TEST(ThreadSums, GiveJainsIndexAndListOnlyTheBusiest) {
+  const auto report = [](int fibers, auto times_of) {
+    std::array<ThreadFigures, 2> halves;
+    for (int id = 0; id < fibers; ++id) halves[id % 2].add({static_cast<uint64_t>(id), "", times_of(id)});
+    halves[0].merge(halves[1]);
+    ThreadStatistics statistics;
+    halves[0].report(statistics);
+    return statistics;
+  };
+  using Times = std::array<int64_t, kActivityCount>;
+  EXPECT_DOUBLE_EQ(report(4, [](int id) { return id == 0 ? Times{100, 0} : Times{0, 100}; }).fairness, 0.25);
+  const ThreadStatistics many = report(10'000, [](int id) { return Times{id, 3 * id, 0, 7}; });
+  EXPECT_NEAR(many.fairness, 1, 1e-9);
+  EXPECT_EQ(many.times_ns[0].count(), 10'000U);
+  ASSERT_EQ(many.busiest.size(), ThreadStatistics::kListed);
+  EXPECT_EQ(many.busiest.front().id, 9'999U);
+  EXPECT_EQ(many.busiest.back().id, 10'000 - ThreadStatistics::kListed);
 }
 
 TEST(Distributions, AreZeroWhenEmpty) {

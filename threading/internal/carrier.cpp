@@ -113,16 +113,14 @@ void Carrier::fiber_main(Transfer transfer) noexcept {
   Fiber& self = *current()->fiber_;
   self.run();
   Carrier& carrier = *self.control().carrier;
-  carrier.suspension_ = Suspension::Finish;
+  carrier.suspension_ = Stop::Finished;
   leave_context(self.control().context, carrier.dispatcher_);
 }
 
 [[gnu::always_inline]] inline void Carrier::resume(Fiber& fiber) {
   WorkerState& worker = *worker_;
   FiberControl& control = fiber.control();
-  if (control.ready_since_ns != 0) [[unlikely]] {
-    worker.emit(EventKind::Switch, now_ns() - std::exchange(control.ready_since_ns, 0));
-  }
+  worker.begin_run(fiber);
   control.worker = &worker;
   control.carrier = this;
   control.running.store(true, std::memory_order_relaxed);
@@ -142,22 +140,24 @@ void Carrier::settle(Fiber& fiber) {
   if (worker_ == nullptr) [[unlikely]] {
     release_stack();
     core_.carriers.enlist(*this);
+    if (core_.recorder != nullptr) core_.recorder->woken(fiber, nullptr);
     return core_.inject(fiber);
   }
-  if (suspension_ == Suspension::Finish) return retire(fiber);
+  if (suspension_ == Stop::Finished) return retire(fiber);
 
   WorkerState& worker = *worker_;
+  worker.end_run(fiber, suspension_);
   core_.world.honour_request(worker);
   worker.current.store(nullptr, std::memory_order_relaxed);
   release_stack();
-  if (suspension_ == Suspension::Park) {
+  if (suspension_ == Stop::Parked) {
     ParkState awake = ParkState::Awake;
     if (!control.park_state.compare_exchange_strong(awake, ParkState::Parked)) next_ = &fiber;
-  } else if (suspension_ == Suspension::Yield) {
+  } else if (suspension_ == Stop::Yielded) {
     requeue(fiber, Readiness::Yielded);
     share_cpu(next_ == &fiber);
-  } else if (worker.serve_requests()) {
-    requeue(fiber, Readiness::Preempted);
+  } else if (const std::optional<Readiness> why = worker.serve_requests()) {
+    requeue(fiber, *why);
   } else {
     next_ = &fiber;
   }
@@ -166,15 +166,9 @@ void Carrier::settle(Fiber& fiber) {
 /// Unlike `make_ready`, this wakes no other worker for a fiber that is alone here.
 void Carrier::requeue(Fiber& fiber, Readiness why) {
   WorkerState& worker = *worker_;
-  worker.stamp_ready(fiber);
   worker.policy.ready(worker.index(), fiber, why);
   next_ = worker.policy.next(worker.index());
-  if (next_ == &fiber) {
-    fiber.control().ready_since_ns = 0;
-    return;
-  }
-  if (why == Readiness::Preempted) worker.emit(EventKind::Preemption);
-  core_.idle_workers.ensure_watcher();
+  if (next_ != &fiber) core_.idle_workers.ensure_watcher();
 }
 
 /// A fiber that keeps yielding may be waiting for one on a worker that needs this CPU. That is likely if it has the
@@ -208,7 +202,7 @@ void Carrier::retire(Fiber& fiber) {
 
 void Carrier::report_finished(Fiber& fiber) {
   worker_->current.store(nullptr, std::memory_order_relaxed);
-  if (worker_->events != nullptr) core_.census.fiber_finished();
+  worker_->end_run(fiber, Stop::Finished);
   const bool was_bound = bound_ == &fiber;
   fiber.control().has_finished = true;
   fiber.finished();

@@ -13,9 +13,6 @@
 
 namespace heddle::threading {
 
-/// Why a fiber switches to its carrier's dispatch loop.
-enum class Suspension : uint8_t { Park, Yield, Preempt, Finish };
-
 /// An OS thread that runs fibers whenever it has a worker. Usually each worker has one carrier for good. A worker
 /// changes hands when a native call takes long, or when the next fiber is tied to another thread.
 ///
@@ -43,7 +40,7 @@ class Carrier {
   // The rest is for the carrier's running fiber.
 
   /// Switches to the dispatch loop. The fiber may come back on another carrier.
-  [[gnu::always_inline]] void suspend(Fiber& self, Suspension why) {
+  [[gnu::always_inline]] void suspend(Fiber& self, Stop why) {
     if (self.control().stopping_world) fatal("a fiber tried to wait inside its own safepoint");
     suspension_ = why;
     switch_context(self.control().context, dispatcher_);
@@ -83,7 +80,7 @@ class Carrier {
 
   Core& core_;
   const Kind kind_;
-  Suspension suspension_ = Suspension::Yield;
+  Stop suspension_ = Stop::Yielded;
   /// The only fiber that this carrier takes on, apart from those that were already pinned to it.
   Fiber* bound_;
   WorkerState* worker_ = nullptr;

@@ -28,7 +28,7 @@ void Carrier::leave_native(Fiber& self) {
 
   const SavedErrno saved;
   Stack& stack = stack_of(self);
-  if (!stack.try_hold()) return suspend(self, Suspension::Yield);
+  if (!stack.try_hold()) return suspend(self, Stop::Yielded);
   stack.move_in(self);
   held_stack_ = &stack;
 }
@@ -38,7 +38,7 @@ void Carrier::rejoin(Fiber& self) {
   const SavedErrno saved;
   Core& core = core_;
   worker_ = nullptr;
-  suspend(self, Suspension::Yield);
+  suspend(self, Stop::Yielded);
   core.fibers_outside.fetch_sub(1);
 }
 
@@ -53,7 +53,7 @@ void Carrier::bind(Fiber& self) {
   }
   control.bound = true;
   ++control.pins;
-  if (moves) suspend(self, Suspension::Yield);
+  if (moves) suspend(self, Stop::Yielded);
 }
 
 void Carrier::call_on_own_stack(Fiber& self, FunctionRef body) {

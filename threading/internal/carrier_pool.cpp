@@ -126,7 +126,7 @@ bool CarrierPool::retake(WorkerState& worker, uintptr_t status) {
   if (!worker.status.compare_exchange_strong(status, WorkerState::kSafe)) return false;
   core_.fibers_outside.fetch_add(1);
   reinterpret_cast<Carrier*>(status)->assignment_.worker = nullptr;
-  worker.current.store(nullptr, std::memory_order_relaxed);
+  worker.end_run(*worker.current.exchange(nullptr, std::memory_order_relaxed), Stop::InNative);
   assign(spare(), worker, nullptr);
   return true;
 }

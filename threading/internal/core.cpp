@@ -6,10 +6,15 @@
 namespace heddle::threading {
 
 Core::Core(const Config& config, SchedulerHooks& hooks, std::unique_ptr<Policy> policy)
-    : config(config), hooks(hooks), policy(std::move(policy)), oversubscribed(config.workers > available_cpus()) {
+    : config(config),
+      hooks(hooks),
+      policy(std::move(policy)),
+      recorder(config.statistics || config.timeline_events != 0 ? std::make_unique<Recorder>(config) : nullptr),
+      oversubscribed(config.workers > available_cpus()) {
   for (unsigned index = 0; index < config.workers; ++index) {
     workers.push_back(std::make_unique<WorkerState>(*this, index));
   }
+  this->policy->preempt = [this](unsigned worker) { workers.at(worker)->request(kDisplace); };
 }
 
 void Core::inject(Fiber& fiber) {

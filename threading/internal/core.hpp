@@ -7,10 +7,10 @@
 
 #include "threading/config.hpp"
 #include "threading/internal/carrier_pool.hpp"
-#include "threading/internal/event_log.hpp"
 #include "threading/internal/idle_workers.hpp"
 #include "threading/internal/offload_pool.hpp"
 #include "threading/internal/reactor.hpp"
+#include "threading/internal/recorder.hpp"
 #include "threading/internal/stack_pool.hpp"
 #include "threading/internal/ticker.hpp"
 #include "threading/internal/worker_state.hpp"
@@ -28,7 +28,9 @@ struct Core {
   void inject(Fiber& fiber);
 
   void wake_from_outside(Fiber& fiber) {
-    if (give_permit(fiber)) inject(fiber);
+    if (!give_permit(fiber)) return;
+    if (recorder != nullptr) recorder->woken(fiber, nullptr);
+    inject(fiber);
   }
 
   /// Whether any worker has a fiber waiting to run.
@@ -37,6 +39,8 @@ struct Core {
   const Config config;
   SchedulerHooks& hooks;
   const std::unique_ptr<Policy> policy;
+  /// Null unless statistics or a timeline are wanted.
+  const std::unique_ptr<Recorder> recorder;
   /// With more workers than CPUs, a spinning thread takes time from the one that it waits for.
   const bool oversubscribed;
   std::atomic<bool> stopping{false};
@@ -50,9 +54,8 @@ struct Core {
   alignas(kCacheLine) Ticker ticker{*this};
   alignas(kCacheLine) CarrierPool carriers{*this};
   OffloadPool offload_pool{*this};
-  alignas(kCacheLine) Census census;
   /// Fibers that will come back by themselves: offloaded, or in native code without a worker.
-  std::atomic<int64_t> fibers_outside{0};
+  alignas(kCacheLine) std::atomic<int64_t> fibers_outside{0};
   std::atomic<unsigned> next_injection{0};
 };
 

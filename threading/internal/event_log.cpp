@@ -1,46 +1,48 @@
 #include "threading/internal/event_log.hpp"
 
-#include <mutex>
+#include <algorithm>
 
 namespace heddle::threading {
 
-void EventLog::drain() {
-  const std::lock_guard guard(reader_lock_);
+// The ring is left uninitialised, so that only the part in use takes memory.
+EventLog::EventLog(size_t kept) : capacity_(kept + kBatch), ring_(new Event[capacity_]) {}
+
+/// With the lock held. Returns the number of events so far.
+uint64_t EventLog::fold() {
   const uint64_t written = written_.load(std::memory_order_acquire);
-  for (uint64_t next = read_.load(std::memory_order_relaxed); next != written; ++next) {
-    const Event& event = ring_[next % kCapacity];
-    switch (event.kind) {
-      case EventKind::Switch:
-        ++totals_.switches;
-        totals_.run_queue_wait_ns.record(event.value);
-        break;
-      case EventKind::Preemption: ++totals_.preemptions; break;
-      case EventKind::Steal: ++totals_.steals; break;
+  for (; folded_ != written; ++folded_) {
+    const Event& event = ring_[folded_ % capacity_];
+    if (event.kind == Event::Kind::Steal) {
+      ++steals_;
+    } else if (event.kind == Event::Kind::Stop) {
+      busy_ns_ += event.time_ns - event.since_ns;
+      last_stop_ = event;
+    } else if (event.fiber != last_stop_.fiber || event.ready_ns != last_stop_.time_ns) {
+      // Otherwise the fiber simply went on.
+      ++switches_;
+      preemptions_ += last_stop_.stop == Stop::Preempted ? 1 : 0;
+      run_queue_wait_ns_.record(event.time_ns - event.ready_ns);
     }
   }
-  read_.store(written, std::memory_order_release);
+  return written;
 }
 
-void EventLog::add_to(ThreadStatistics& sum) {
-  drain();
-  const std::lock_guard guard(reader_lock_);
-  sum.switches += totals_.switches;
-  sum.preemptions += totals_.preemptions;
-  sum.steals += totals_.steals;
-  sum.run_queue_wait_ns.merge(totals_.run_queue_wait_ns);
+int64_t EventLog::add_to(ThreadStatistics& sum) {
+  const std::lock_guard guard(lock_);
+  fold();
+  sum.switches += switches_;
+  sum.preemptions += preemptions_;
+  sum.steals += steals_;
+  sum.run_queue_wait_ns.merge(run_queue_wait_ns_);
+  return busy_ns_;
 }
 
-void Census::fiber_started() {
-  started_.fetch_add(1, std::memory_order_relaxed);
-  const uint64_t live = live_.fetch_add(1, std::memory_order_relaxed) + 1;
-  uint64_t peak = peak_.load(std::memory_order_relaxed);
-  while (peak < live && !peak_.compare_exchange_weak(peak, live, std::memory_order_relaxed)) {
-  }
-}
-
-void Census::add_to(ThreadStatistics& sum) const {
-  sum.started += started_.load(std::memory_order_relaxed);
-  sum.peak += peak_.load(std::memory_order_relaxed);
+uint64_t EventLog::copy_to(std::vector<Event>& events) {
+  const std::lock_guard guard(lock_);
+  const uint64_t written = fold();
+  const uint64_t lost = written - std::min<uint64_t>(written, capacity_ - kBatch);
+  for (uint64_t next = lost; next != written; ++next) events.push_back(ring_[next % capacity_]);
+  return lost;
 }
 
 }  // namespace heddle::threading

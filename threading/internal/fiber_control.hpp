@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -20,6 +21,7 @@
 
 namespace heddle::threading {
 
+struct Account;
 class Carrier;
 class Worker;
 
@@ -64,7 +66,9 @@ struct FiberControl {
   uint32_t saved_size = 0;
 
   Fiber* next_ready = nullptr;
-  int64_t ready_since_ns = 0;
+  alignas(int64_t) std::array<std::byte, 16> policy_state{};
+  /// Null unless events are recorded.
+  Account* account = nullptr;
 
   AtomicWaitRecord wait;
   Fiber* next_waiter = nullptr;

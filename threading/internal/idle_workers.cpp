@@ -85,7 +85,7 @@ Fiber* IdleWorkers::look(WorkerState& worker, int64_t now) {
   Fiber* fiber = worker.policy.steal(worker.index());
   if (fiber != nullptr) {
     searcher.stole_at_ns = now;
-    worker.emit(EventKind::Steal);
+    if (worker.recorder != nullptr) worker.recorder->stole(worker.index());
   }
   return fiber;
 }

@@ -20,6 +20,8 @@ constexpr int64_t kOverdueNs = kMillisecond;
 /// How long a native call may keep a worker that other fibers need, and one that they do not.
 constexpr int64_t kNeededGraceNs = 200 * kMicrosecond;
 constexpr int64_t kSpareGraceNs = 10 * kMillisecond;
+/// Slices are on for this long after a signal, so that its handler runs under any policy.
+constexpr int64_t kForcedSlicesNs = kSecond;
 constexpr int64_t kStopRepeatNs = 250 * kMicrosecond;
 
 }  // namespace
@@ -109,7 +111,8 @@ void Ticker::request_periodic_safepoint(int64_t now) {
 void Ticker::tick(int64_t now) {
   next_tick_ns_ = now + tick_ns_;
   uint32_t requests = 0;
-  if (core_.config.slice_ns != 0 && now >= next_slice_ns_) {
+  if (core_.recorder != nullptr) core_.recorder->tick(now);
+  if ((core_.config.slice_ns != 0 || now < forced_slices_until_ns_) && now >= next_slice_ns_) {
     next_slice_ns_ = Deadline::after(core_.config.slice_ns - tick_ns_ / 2).ns();
     requests |= kEndSlice;
   }
@@ -159,6 +162,7 @@ void Ticker::broadcast() {
 
 void Ticker::deliver_broadcast() {
   if (!broadcast_pending_.exchange(false)) return;
+  forced_slices_until_ns_ = now_ns() + kForcedSlicesNs;
   const std::lock_guard guard(listeners_lock_);
   for (Fiber* fiber : listeners_) core_.wake_from_outside(*fiber);
 }

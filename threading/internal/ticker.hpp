@@ -73,6 +73,7 @@ class Ticker {
   int64_t next_safepoint_ns_ = 0;
   size_t next_requester_ = 0;
   int64_t last_busy_ns_ = 0;
+  int64_t forced_slices_until_ns_ = 0;
   std::vector<Sighting> sightings_;
   std::thread thread_;
 };

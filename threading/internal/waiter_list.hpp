@@ -9,6 +9,7 @@ class WaiterList {
  public:
   [[nodiscard]] bool empty() const { return head_ == nullptr; }
   [[nodiscard]] Fiber* front() const { return head_; }
+  [[nodiscard]] Fiber* back() const { return empty() ? nullptr : head_->control().previous_waiter; }
 
   /// The fiber after `fiber`, or null at the end.
   [[nodiscard]] Fiber* after(Fiber& fiber) const {

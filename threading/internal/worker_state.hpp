@@ -2,11 +2,10 @@
 
 #include <atomic>
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <vector>
 
 #include "threading/fiber.hpp"
-#include "threading/internal/event_log.hpp"
 #include "threading/internal/os.hpp"
 #include "threading/internal/stack_pool.hpp"
 #include "threading/internal/timer_heap.hpp"
@@ -16,6 +15,7 @@
 namespace heddle::threading {
 
 struct Core;
+class Recorder;
 
 /// What other threads ask of a worker, as bits.
 enum Request : uint32_t {
@@ -25,7 +25,8 @@ enum Request : uint32_t {
   kReadInbox = 8,
   kStop = 16,
   kHelp = 32,
-  kStopWorld = 64
+  kStopWorld = 64,
+  kDisplace = 128,
 };
 
 /// Gives `fiber` the permit. Returns whether it was parked, in which case the caller must make it ready.
@@ -46,7 +47,11 @@ class WorkerState : public Worker {
   void make_ready(Fiber& fiber, Readiness why);
 
   void wake(Fiber& fiber, Readiness why) {
-    if (give_permit(fiber)) make_ready(fiber, why);
+    if (!give_permit(fiber)) return;
+    if (recorder != nullptr) [[unlikely]] {
+      report_wake(fiber, why);
+    }
+    make_ready(fiber, why);
   }
 
   /// Any thread: makes `fiber` ready here.
@@ -61,8 +66,8 @@ class WorkerState : public Worker {
 
   [[nodiscard]] bool has_requests(uint32_t mask = ~0U) const { return (requests_.load() & mask) != 0; }
 
-  /// Returns whether the fiber that was running should give way.
-  bool serve_requests();
+  /// Returns why the fiber that was running should give way, if it should.
+  std::optional<Readiness> serve_requests();
 
   void fire_timers(int64_t now);
 
@@ -76,16 +81,16 @@ class WorkerState : public Worker {
     if (has_requests() || fiber.is_summoned()) request_poll();
   }
 
-  void emit(EventKind kind, int64_t value = 0) const {
-    if (events != nullptr) [[unlikely]] {
-      events->append({kind, value});
+  /// These two bracket each run. `end_run` comes before anything that could make the fiber ready.
+  void begin_run(Fiber& fiber) {
+    if (runs_are_watched_) [[unlikely]] {
+      report_start(fiber);
     }
   }
 
-  /// Starts the clock on `fiber`'s wait in a run queue. Any thread.
-  void stamp_ready(Fiber& fiber) const {
-    if (events != nullptr) [[unlikely]] {
-      fiber.control().ready_since_ns = now_ns();
+  void end_run(Fiber& fiber, Stop why) {
+    if (runs_are_watched_) [[unlikely]] {
+      report_stop(fiber, why);
     }
   }
 
@@ -98,8 +103,9 @@ class WorkerState : public Worker {
 
   Core& core;
   Policy& policy;
-  /// Null unless statistics are on.
-  const std::unique_ptr<EventLog> events;
+  const Policy::Interests interests;
+  /// Null unless statistics or a timeline are wanted.
+  Recorder* const recorder;
 
   /// An active worker may be running a fiber or moving stacks, so a safepoint waits for it.
   std::atomic<uintptr_t> status{kSafe};
@@ -122,9 +128,15 @@ class WorkerState : public Worker {
   Doorbell doorbell;
 
  private:
+  void report_start(Fiber& fiber);
+  void report_stop(Fiber& fiber, Stop why);
+  void report_wake(Fiber& fiber, Readiness why);
+
   std::atomic<uint32_t> requests_{0};
   /// Posted fibers, newest first.
   std::atomic<Fiber*> inbox_{nullptr};
+  const bool runs_are_watched_;
+  int64_t run_start_ns_ = 0;
 };
 
 inline WorkerState& worker_of(Fiber& fiber) { return static_cast<WorkerState&>(fiber.worker()); }

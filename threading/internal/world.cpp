@@ -168,6 +168,8 @@ void World::resume() {
   record.pause_ns = now_ns() - record.requested_ns;
   recorder_.add(record, [this] { epoch_.fetch_add(1); });
   if (sleeping_.load() != 0) futex_wake_all(epoch_);
+  // The next safepoint waits for this worker, so the records stay in order.
+  if (core_.recorder != nullptr) core_.recorder->pauses.add(record);
   if (is_logging(Topic::Safepoint)) log(Topic::Safepoint, describe(record));
 }
 

@@ -215,7 +215,8 @@ void add_thread_natives() {
           native<holds_monitor>("holdsLock"),
           native<get_state>(jdk().has_virtual_threads ? "threadState" : "getState"),
           leaf<set_priority>("setPriority0"),
-          leaf<[](Object* /*self*/, Object* /*name*/) {}>("setNativeName"),
+          leaf<[](Thread& thread, Object* /*self*/, Object* /*name*/) { threading::refresh_name(thread); }>(
+              "setNativeName"),
           native<all_threads>("getThreads"),
           native<dump_threads>("dumpThreads"),
           native<get_stack_trace>("getStackTrace0"),

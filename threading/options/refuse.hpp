@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-namespace heddle::gc {
+namespace heddle::threading {
 
 /// Rejects a setting.
 template <typename... Arguments>
@@ -13,4 +13,4 @@ template <typename... Arguments>
   throw std::invalid_argument(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-}  // namespace heddle::gc
+}  // namespace heddle::threading

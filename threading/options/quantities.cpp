@@ -1,4 +1,4 @@
-// The numbers that options are written with.
+#include "threading/options/quantities.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,11 +7,9 @@
 #include <cstdint>
 #include <utility>
 
-#include "gc/config.hpp"
-#include "gc/low_memory.hpp"
-#include "gc/refuse.hpp"
+#include "threading/options/refuse.hpp"
 
-namespace heddle::gc {
+namespace heddle::threading {
 namespace {
 
 /// Each is 1024 times the one before.
@@ -53,7 +51,7 @@ size_t parse_size(std::string_view text) {
 
 std::string format_size(size_t bytes) {
   size_t steps = 0;
-  for (; bytes != 0 && bytes % kKiB == 0 && steps < kSizeSuffixes.size(); ++steps) bytes /= kKiB;
+  for (; bytes != 0 && bytes % 1024 == 0 && steps < kSizeSuffixes.size(); ++steps) bytes /= 1024;
   return steps == 0 ? std::to_string(bytes) : std::to_string(bytes) + kSizeSuffixes[steps - 1];
 }
 
@@ -80,4 +78,9 @@ int64_t parse_duration(std::string_view text) {
   refuse("'{}' is not a duration such as 500us, 2.5ms or 1s", text);
 }
 
-}  // namespace heddle::gc
+bool parse_bool(std::string_view text) {
+  if (text != "true" && text != "false") refuse("'{}' is neither true nor false", text);
+  return text == "true";
+}
+
+}  // namespace heddle::threading

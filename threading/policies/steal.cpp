@@ -12,17 +12,23 @@
 #include <mutex>
 #include <vector>
 
-#include "threading/fiber_queue.hpp"
 #include "threading/internal/os.hpp"
-#include "threading/policy.hpp"
-#include "threading/spin_lock.hpp"
+#include "threading/policies/plugin.hpp"
+#include "threading/random.hpp"
 
 namespace heddle::threading {
 namespace {
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
-/// Bounds the time for which a thief holds its victim's lock.
-constexpr int64_t kLargestBatch = 64;
+
+enum class Victim : uint8_t { Round, Random, Busiest };
+
+Victim parse_victim(std::string_view text) {
+  return choose<Victim>(text, "victim choice",
+                        {{"round", Victim::Round}, {"random", Victim::Random}, {"busiest", Victim::Busiest}});
+}
+
+unsigned parse_batch(std::string_view text) { return parse_count(text, 1, 1U << 16); }
 
 /// A worker's counters as a thief last saw them.
 struct Sample {
@@ -68,19 +74,24 @@ struct alignas(kCacheLine) Local {
   bool ran_queued = false;
   /// Set for one slice after signalled fibers took up a whole one.
   bool queue_first = false;
-  unsigned last_victim = 0;
+  size_t last_victim = 0;
+  Random random{0};
   std::vector<Sample> samples;
 };
 
 class StealPolicy final : public Policy {
  public:
   explicit StealPolicy(unsigned workers) : locals_(workers) {
-    for (Local& local : locals_) local.samples.resize(workers);
+    for (unsigned worker = 0; worker < workers; ++worker) {
+      locals_[worker].samples.resize(workers);
+      locals_[worker].random = Random(worker);
+    }
   }
 
   void ready(unsigned worker, Fiber& fiber, Readiness why) override {
     Local& local = locals_[worker];
-    if ((why == Readiness::Woken || why == Readiness::Spawned) && local.run_next.load(kRelaxed) == nullptr) {
+    if (uses_run_next && (why == Readiness::Woken || why == Readiness::Spawned) &&
+        local.run_next.load(kRelaxed) == nullptr) {
       add_unshared(local.run_next_fills, 1);
       local.run_next.store(&fiber, std::memory_order_release);
     } else if (why == Readiness::Signalled) {
@@ -136,6 +147,11 @@ class StealPolicy final : public Policy {
     return local.run_next.load(kRelaxed) != nullptr || local.size() > 0;
   }
 
+  Victim victim_choice = Victim::Round;
+  /// Bounds the time for which a thief holds its victim's lock.
+  int64_t largest_batch = 64;
+  bool uses_run_next = true;
+
  private:
   static Fiber* next_signalled(Local& local) {
     Fiber* fiber = local.pop(local.signalled);
@@ -145,12 +161,12 @@ class StealPolicy final : public Policy {
   }
 
   /// Moves up to `count` of the fibers that have waited longest.
-  static void transfer(Local& from, Local& to, int64_t count) {
+  void transfer(Local& from, Local& to, int64_t count) const {
     if (count <= 0) return;
     FiberQueue batch;
     {
       const std::lock_guard guard(from.lock);
-      count = std::min({count, from.size(), kLargestBatch});
+      count = std::min({count, from.size(), largest_batch});
       for (int64_t moved = 0; moved < count; ++moved) {
         batch.push_back(*(from.signalled.empty() ? from.queue : from.signalled).pop_front());
       }
@@ -159,18 +175,33 @@ class StealPolicy final : public Policy {
     while (Fiber* fiber = batch.pop_front()) to.push(to.queue, *fiber);
   }
 
-  /// Goes round the other workers.
+  /// Another worker. Equally busy ones take turns, or a fiber in a run-next slot could be overlooked for good.
   unsigned next_victim(unsigned worker) {
-    unsigned& offset = locals_[worker].last_victim;
-    offset = offset % (locals_.size() - 1) + 1;
-    return (worker + offset) % locals_.size();
+    Local& local = locals_[worker];
+    const size_t others = locals_.size() - 1;
+    const auto index_at = [&](size_t turn) { return (worker + 1 + turn % others) % locals_.size(); };
+    const size_t turn = victim_choice == Victim::Random ? local.random.below(others) : local.last_victim++;
+    size_t chosen = index_at(turn);
+    for (size_t step = 1; victim_choice == Victim::Busiest && step < others; ++step) {
+      if (locals_[index_at(turn + step)].size() > locals_[chosen].size()) chosen = index_at(turn + step);
+    }
+    return chosen;
   }
 
   std::vector<Local> locals_;
 };
 
+constexpr PolicyParameter kParameters[] = {
+    {"victim", "round|random|busiest", "the worker to steal from (default: round, each in turn)",
+     set<StealPolicy, &StealPolicy::victim_choice, parse_victim>},
+    {"batch", "N", "the most threads that one steal takes, of half the queue (default: 64)",
+     set<StealPolicy, &StealPolicy::largest_batch, parse_batch>},
+    {"run-next", "true|false", "a woken thread runs next on its waker's worker (default: true)",
+     set<StealPolicy, &StealPolicy::uses_run_next, parse_bool>}};
+
 }  // namespace
 
-std::unique_ptr<Policy> make_steal_policy(unsigned workers) { return std::make_unique<StealPolicy>(workers); }
+constinit const PolicyInfo kStealPolicy{"steal", "a queue for each worker, and work stealing", create<StealPolicy>,
+                                        kParameters};
 
 }  // namespace heddle::threading

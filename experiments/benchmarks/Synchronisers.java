@@ -1,0 +1,216 @@
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.*;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.*;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * The cost of one operation on each synchroniser and executor of java.util.concurrent, while an even number of threads
+ * use it. Usage: Synchronisers THREADS [CASE...]. -Dthreads=virtual selects virtual threads, from Java 21.
+ */
+public class Synchronisers {
+  private static final long LEAST_NANOSECONDS = 50_000_000;
+  private static final int REPETITIONS = 3;
+  private static final ThreadFactory FACTORY = factory();
+  private static final Map<String, Case> CASES = new LinkedHashMap<>();
+
+  /** Does `rounds` operations for each of `threads`, and returns the nanoseconds that took. */
+  interface Case {
+    long time(int threads, int rounds) throws Exception;
+  }
+
+  interface Step {
+    void run(int member, int round) throws Exception;
+  }
+
+  static {
+    team("synchronized", threads -> {
+      long[] count = new long[1];
+      return (member, round) -> { synchronized (count) { count[0]++; } };
+    });
+    team("wait-notifyAll", threads -> {
+      long[] arrived = new long[1];
+      return (member, round) -> {
+        synchronized (arrived) {
+          if (++arrived[0] % threads == 0) arrived.notifyAll();
+          while (arrived[0] < (round + 1L) * threads) arrived.wait();
+        }
+      };
+    });
+    team("ReentrantLock", threads -> locking(new ReentrantLock(), null));
+    team("ReentrantLock-fair", threads -> locking(new ReentrantLock(true), null));
+    team("ReentrantReadWriteLock", threads -> mostlyReading(new ReentrantReadWriteLock()));
+    team("StampedLock", threads -> mostlyReading(new StampedLock().asReadWriteLock()));
+    team("Semaphore", threads -> {
+      Semaphore permits = new Semaphore(1 + threads / 10);
+      return (member, round) -> {
+        permits.acquire();
+        Thread.yield();
+        permits.release();
+      };
+    });
+    CASES.put("CountDownLatch", (threads, rounds) -> {
+      CountDownLatch[] latches = new CountDownLatch[rounds];
+      for (int i = 0; i < rounds; i++) latches[i] = new CountDownLatch(threads);
+      return timeTeam(threads, rounds, (member, round) -> {
+        latches[round].countDown();
+        latches[round].await();
+      });
+    });
+    team("CyclicBarrier", threads -> {
+      CyclicBarrier barrier = new CyclicBarrier(threads);
+      return (member, round) -> barrier.await();
+    });
+    team("Phaser", threads -> {
+      Phaser phaser = new Phaser(threads);
+      return (member, round) -> phaser.arriveAndAwaitAdvance();
+    });
+    team("Exchanger", threads -> {
+      List<Exchanger<Integer>> pairs = new ArrayList<>();
+      while (pairs.size() < threads / 2) pairs.add(new Exchanger<>());
+      return (member, round) -> check(pairs.get(member / 2).exchange(member), member ^ 1);
+    });
+    team("SynchronousQueue", threads -> passing(new SynchronousQueue<>()));
+    team("ArrayBlockingQueue", threads -> passing(new ArrayBlockingQueue<>(64)));
+    team("LinkedBlockingQueue", threads -> passing(new LinkedBlockingQueue<>(64)));
+    team("LinkedBlockingDeque", threads -> passing(new LinkedBlockingDeque<>(64)));
+    team("PriorityBlockingQueue", threads -> passing(new PriorityBlockingQueue<>()));
+    team("LinkedTransferQueue", threads -> {
+      TransferQueue<Integer> queue = new LinkedTransferQueue<>();
+      return (member, round) -> { if (member % 2 == 0) queue.transfer(1); else check(queue.take(), 1); };
+    });
+    team("DelayQueue", threads -> {
+      DelayQueue<Due> queue = new DelayQueue<>();
+      return (member, round) -> { if (member % 2 == 0) queue.put(new Due()); else queue.take(); };
+    });
+    team("CompletableFuture", threads -> {
+      List<CompletableFuture<Integer>> turns = new ArrayList<>();
+      for (int i = 0; i < threads; i++) turns.add(new CompletableFuture<>());
+      turns.get(0).complete(0);
+      return (member, round) -> {
+        int passes = turns.get(member).get();
+        check(passes, round * threads + member);
+        turns.set(member, new CompletableFuture<>());
+        turns.get((member + 1) % threads).complete(passes + 1);
+      };
+    });
+    executor("fixed-pool", threads -> Executors.newFixedThreadPool(threads, FACTORY));
+    executor("cached-pool", threads -> Executors.newCachedThreadPool(FACTORY));
+    executor("scheduled-pool", threads -> Executors.newScheduledThreadPool(threads, FACTORY));
+    executor("ForkJoinPool", ForkJoinPool::new);
+  }
+
+  static final class Due implements Delayed {
+    @Override public long getDelay(TimeUnit unit) { return 0; }
+    @Override public int compareTo(Delayed other) { return 0; }
+  }
+
+  public static void main(String[] args) throws Exception {
+    int threads = Integer.parseInt(args[0]);
+    List<String> names = args.length > 1 ? List.of(args).subList(1, args.length) : List.copyOf(CASES.keySet());
+    if (threads % 2 != 0 || !CASES.keySet().containsAll(names)) {
+      throw new IllegalArgumentException("expected an even number of threads, and cases from " + CASES.keySet());
+    }
+    FutureTask<Void> all = new FutureTask<>(() -> {
+      for (String name : names) report(name, threads);
+      return null;
+    });
+    FACTORY.newThread(all).start();
+    all.get();
+  }
+
+  /** Prints the name, the median time and the number of operations. Finding a long enough run is the warm-up. */
+  private static void report(String name, int threads) throws Exception {
+    Case subject = CASES.get(name);
+    int rounds = 4;
+    while (subject.time(threads, rounds) < LEAST_NANOSECONDS) rounds *= 2;
+    List<Long> times = new ArrayList<>();
+    while (times.size() < REPETITIONS) times.add(subject.time(threads, rounds));
+    times.sort(null);
+    System.out.println(name + " " + times.get(REPETITIONS / 2) + " " + (long) threads * rounds);
+  }
+
+  private static void team(String name, IntFunction<Step> prepare) {
+    CASES.put(name, (threads, rounds) -> timeTeam(threads, rounds, prepare.apply(threads)));
+  }
+
+  /** Starting and ending the threads is not timed. */
+  private static long timeTeam(int threads, int rounds, Step step) throws InterruptedException {
+    CountDownLatch started = new CountDownLatch(threads), go = new CountDownLatch(1), done = new CountDownLatch(threads);
+    for (int i = 0; i < threads; i++) {
+      int member = i;
+      FACTORY.newThread(() -> {
+        try {
+          started.countDown();
+          go.await();
+          for (int round = 0; round < rounds; round++) step.run(member, round);
+          done.countDown();
+        } catch (Exception e) {
+          e.printStackTrace();
+          System.exit(1);
+        }
+      }).start();
+    }
+    started.await();
+    long start = System.nanoTime();
+    go.countDown();
+    done.await();
+    return System.nanoTime() - start;
+  }
+
+  /** A round submits one task for each thread of the pool, and waits for their futures. */
+  private static void executor(String name, Function<Integer, ExecutorService> create) {
+    CASES.put(name, (threads, rounds) -> {
+      ExecutorService pool = create.apply(threads);
+      AtomicLong ran = new AtomicLong();
+      long start = 0;
+      for (int round = -1; round < rounds; round++) {
+        if (round == 0) start = System.nanoTime();
+        List<Future<Long>> futures = new ArrayList<>();
+        for (int i = 0; i < threads; i++) futures.add(pool.submit(ran::incrementAndGet));
+        for (Future<Long> future : futures) future.get();
+      }
+      long elapsed = System.nanoTime() - start;
+      check(ran.get(), (rounds + 1L) * threads);
+      pool.shutdown();
+      pool.awaitTermination(1, TimeUnit.MINUTES);
+      return elapsed;
+    });
+  }
+
+  private static Step mostlyReading(ReadWriteLock lock) {
+    return locking(lock.writeLock(), lock.readLock());
+  }
+
+  private static Step locking(Lock writing, Lock reading) {
+    long[] count = new long[1];
+    return (member, round) -> {
+      Lock lock = reading == null || (member + round) % 10 == 0 ? writing : reading;
+      lock.lock();
+      if (lock == writing) count[0]++;
+      lock.unlock();
+    };
+  }
+
+  private static Step passing(BlockingQueue<Integer> queue) {
+    return (member, round) -> { if (member % 2 == 0) queue.put(1); else check(queue.take(), 1); };
+  }
+
+  private static void check(long actual, long expected) {
+    if (actual != expected) throw new IllegalStateException("expected " + expected + ", got " + actual);
+  }
+
+  private static ThreadFactory factory() {
+    if (!"virtual".equals(System.getProperty("threads"))) return Thread::new;
+    try {
+      Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+      return (ThreadFactory) Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("virtual threads need Java 21 or later", e);
+    }
+  }
+}
