@@ -1,9 +1,10 @@
 #include "threading/internal/stack_images.hpp"
 
+#include <emmintrin.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <new>
 #include <span>
 #include <utility>
 
@@ -11,79 +12,93 @@ namespace heddle::threading {
 namespace {
 
 using Word = uint32_t;
-constexpr size_t kWordsPerMask = 32;
-/// Bounds what the images of one stack can hold.
-constexpr size_t kLargestPacked = size_t{16} << 10;
+using Mask = uint32_t;
+/// The words that one mask describes.
+constexpr size_t kGroupWords = 32;
+/// As many groups as the header has bits. It also bounds what the images of one stack can hold.
+constexpr size_t kMostGroups = 30;
 
 std::span<const Word> saved_words(const FiberControl& control) {
   return {reinterpret_cast<const Word*>(control.saved), control.saved_size / sizeof(Word)};
 }
 
-size_t mask_count(size_t words) { return (words + kWordsPerMask - 1) / kWordsPerMask; }
-
-uint32_t count_differences(std::span<const Word> words, const Word* image) {
-  uint32_t count = 0;
-  for (size_t i = 0; i < words.size(); ++i) count += words[i] != image[i] ? 1 : 0;
-  return count;
+Mask compare_group(const Word* left, const Word* right, size_t count) {
+  constexpr size_t kLanes = sizeof(__m128i) / sizeof(Word);
+  Mask mask = 0;
+  size_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) {
+    const __m128i equal = _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(left + i)),
+                                          _mm_loadu_si128(reinterpret_cast<const __m128i*>(right + i)));
+    mask |= static_cast<Mask>(_mm_movemask_ps(_mm_castsi128_ps(equal)) ^ 0xf) << i;
+  }
+  for (; i < count; ++i) mask |= Mask{left[i] != right[i]} << i;
+  return mask;
 }
 
 }  // namespace
 
-/// The closest image, or a new one if none is close and there is room. Null if there is neither.
-StackImages::Image* StackImages::choose(const FiberControl& control, uint32_t& differences) {
-  const std::span<const Word> words = saved_words(control);
-  Image* closest = nullptr;
-  differences = words.size() / 2;
-  for (Image& image : images_) {
-    if (image.users == 0 || image.below != control.saved_below || image.words.size() != words.size()) continue;
-    if (const uint32_t count = count_differences(words, image.words.data()); count < differences) {
-      differences = count;
-      closest = &image;
+/// Where a fiber's words differ from an image's.
+struct StackImages::Differences {
+  Differences() = default;
+  Differences(std::span<const Word> words, Image& other) : image(&other) {
+    for (size_t first = 0; first < words.size(); first += kGroupWords) {
+      const Mask mask = compare_group(&words[first], &other.words[first], std::min(kGroupWords, words.size() - first));
+      masks[first / kGroupWords] = mask;
+      count += std::popcount(mask);
+      groups |= Mask{mask != 0} << first / kGroupWords;
     }
   }
-  if (closest != nullptr) {
-    if (closest->usual_differences == 0) closest->usual_differences = differences;
-    if (2 * differences <= 3 * closest->usual_differences) return closest;
+
+  Image* image = nullptr;
+  uint32_t count = 0;
+  Mask groups = 0;
+  std::array<Mask, kMostGroups> masks;
+};
+
+/// An image that is as close as usual, or else a new one, or else the closest. None if that would not halve the size.
+StackImages::Differences StackImages::choose(const FiberControl& control) {
+  const std::span<const Word> words = saved_words(control);
+  Differences closest;
+  for (Image& image : images_) {
+    if (image.users == 0 || image.below != control.saved_below || image.words.size() != words.size()) continue;
+    const Differences differences(words, image);
+    if (differences.count > words.size() / 2) continue;
+    if (image.usual_differences == 0) image.usual_differences = differences.count;
+    if (2 * differences.count <= 3 * image.usual_differences) return differences;
+    if (closest.image == nullptr || differences.count < closest.count) closest = differences;
   }
   Image* unused = std::ranges::find(images_, 0, &Image::users);
   if (unused == images_.end()) return closest;
   *unused = {{words.begin(), words.end()}, control.saved_below};
-  differences = 0;
-  return unused;
+  return {words, *unused};
 }
 
 void StackImages::pack(FiberControl& control) {
-  if (control.saved_size > kLargestPacked || control.saved_size % sizeof(Word) != 0) return;
-  uint32_t differences = 0;
-  Image* image = choose(control, differences);
-  if (image == nullptr) return;
-  const std::span<const Word> words = saved_words(control);
-  auto* packed = new (std::nothrow) std::byte[(1 + mask_count(words.size()) + differences) * sizeof(Word)];
-  if (packed == nullptr) return;
-
-  auto* masks = reinterpret_cast<Word*>(packed);
-  *masks++ = image - images_.data();
-  Word* next = masks + mask_count(words.size());
-  for (size_t first = 0; first < words.size(); first += kWordsPerMask) {
-    Word mask = 0;
-    for (size_t i = 0; i < std::min(kWordsPerMask, words.size() - first); ++i) {
-      mask |= Word{words[first + i] != image->words[first + i]} << i;
-    }
-    for (*masks++ = mask; mask != 0; mask &= mask - 1) *next++ = words[first + std::countr_zero(mask)];
+  if (control.saved_size > kMostGroups * kGroupWords * sizeof(Word) || control.saved_size % sizeof(Word) != 0) return;
+  const Differences differences = choose(control);
+  if (differences.image == nullptr) return;
+  auto* packed = new std::byte[(1 + std::popcount(differences.groups) + differences.count) * sizeof(Word)];
+  auto* next = reinterpret_cast<Word*>(packed);
+  *next++ = static_cast<Word>(differences.image - images_.data()) << kMostGroups | differences.groups;
+  for (Mask groups = differences.groups; groups != 0; groups &= groups - 1) {
+    const Word* group = saved_words(control).data() + std::countr_zero(groups) * kGroupWords;
+    Mask mask = *next++ = differences.masks[std::countr_zero(groups)];
+    for (; mask != 0; mask &= mask - 1) *next++ = group[std::countr_zero(mask)];
   }
-  ++image->users;
+  ++differences.image->users;
   delete[] std::exchange(control.saved, packed);
   control.is_packed = true;
 }
 
 void StackImages::unpack(FiberControl& control, std::byte* target) {
-  const auto* masks = reinterpret_cast<const Word*>(control.saved);
-  Image& image = images_[*masks++];
+  const auto* next = reinterpret_cast<const Word*>(control.saved);
+  const Word header = *next++;
+  Image& image = images_[header >> kMostGroups];
   std::memcpy(target, image.words.data(), control.saved_size);
-  const Word* next = masks + mask_count(image.words.size());
-  for (size_t first = 0; first < image.words.size(); first += kWordsPerMask) {
-    for (Word mask = *masks++; mask != 0; mask &= mask - 1) {
-      std::memcpy(target + (first + std::countr_zero(mask)) * sizeof(Word), next++, sizeof(Word));
+  for (Mask groups = header & ((1U << kMostGroups) - 1); groups != 0; groups &= groups - 1) {
+    std::byte* group = target + std::countr_zero(groups) * kGroupWords * sizeof(Word);
+    for (Mask mask = *next++; mask != 0; mask &= mask - 1) {
+      std::memcpy(group + std::countr_zero(mask) * sizeof(Word), next++, sizeof(Word));
     }
   }
   if (--image.users == 0) image = {};
