@@ -210,23 +210,31 @@ class Generational final : public Collector {
 
   /// The cards are cleaned first, and the tracer dirties those again that still have a young object.
   void scan_cards(Collection& collection, Tracer<Scavenger>& tracer) {
-    const auto scan = [&](Object* object, std::span<std::byte> run) {
+    Object* previous = nullptr;
+    const auto add = [&](Object* object, std::span<std::byte> run) {
       const Shape& shape = object->shape();
-      for (const uint32_t offset : shape.reference_offsets) tracer.visit(object->field<Ref>(offset));
-      // Only a whole collection knows whether an old Reference is alive, so until then it holds its referent.
-      if (shape.is_reference()) tracer.visit(collection.references().referent(object));
-      const std::span<Ref> tail = tail_slots(object, shape);
-      Ref* const first = std::max(tail.data(), reinterpret_cast<Ref*>(run.data()));
-      Ref* const last = std::min(tail.data() + tail.size(), reinterpret_cast<Ref*>(run.data() + run.size()));
-      if (first < last) tracer.visit({first, last});
+      if (shape.kind == ShapeKind::ReferenceArray) {
+        const std::span<Ref> slots = tail_slots(object, shape);
+        Ref* const first = std::max(slots.data(), reinterpret_cast<Ref*>(run.data()));
+        Ref* const last = std::min(slots.data() + slots.size(), reinterpret_cast<Ref*>(run.data() + run.size()));
+        if (first < last) tracer.add({first, last});
+      } else if (shape.is_reference()) {
+        // Only a whole collection knows whether an old Reference is alive, so until then it holds its referent.
+        tracer.follow(collection.references().referent(object));
+        for_each_slot(object, [&](Ref& slot) { tracer.follow(slot); });
+      } else if (shape.kind != ShapeKind::PrimitiveArray && std::exchange(previous, object) != object) {
+        tracer.add(object);
+      }
     };
-    const std::vector<std::span<std::byte>> large_runs = take_dirty_runs(collection.large().occupied());
+    // The large ones are listed before anything is kept, since the tracer scans a young one itself.
+    std::vector<std::pair<Object*, std::span<std::byte>>> large;
+    for (const std::span<std::byte> run : take_dirty_runs(collection.large().occupied())) {
+      for (Object* object : collection.large().kept_within(run)) large.emplace_back(object, run);
+    }
     for (const std::span<std::byte> run : take_dirty_runs(old_.occupied())) {
-      starts_.for_each_object(run, [&](Object* object) { scan(object, run); });
+      starts_.for_each_object(run, [&](Object* object) { add(object, run); });
     }
-    for (const std::span<std::byte> run : large_runs) {
-      for (Object* object : collection.large().kept_within(run)) scan(object, run);
-    }
+    for (const auto& [object, run] : large) add(object, run);
     collection.end_phase("cards");
   }
 

@@ -11,6 +11,7 @@ namespace {
 /// About 100 microseconds of tracing. Stress wants the helpers tested, whether or not they pay.
 constexpr size_t kSerialQuota = 16384;
 constexpr size_t kSerialQuotaUnderStress = 64;
+constexpr size_t kRootsPerTable = size_t{1} << 18;
 
 template <typename Visit>
 class EachRoot final : public RootVisitor {
@@ -53,7 +54,10 @@ void Collection::sweep(const Liveness& liveness) {
 
 void Collection::note_roots(std::span<const Ref> roots) {
   for (const Ref root : roots) {
-    if (root) traced_roots_.push_back(root);
+    if (!root) continue;
+    const size_t index = traced_root_count_++ % kRootsPerTable;
+    if (index == 0) traced_roots_.emplace_back(kRootsPerTable * sizeof(Ref));
+    traced_roots_.back().data<Ref>()[index] = root;
   }
 }
 
@@ -62,12 +66,13 @@ void Collection::relocate_roots(const std::function<Ref(Ref)>& forward) {
   size_t next = 0;
   EachRoot update([&](Ref& root) {
     if (!root) return;
-    if (next == traced_roots_.size()) fatal("the host showed more roots on its second visit than on its first");
-    root = forward(traced_roots_[next++]);
+    if (next == traced_root_count_) fatal("the host showed more roots on its second visit than on its first");
+    root = forward(traced_roots_.front().data<Ref>()[next % kRootsPerTable]);
+    if (++next % kRootsPerTable == 0) traced_roots_.pop_front();
   });
   roots_.host.visit_roots(update);
   for (RootGroup* group : groups_.marked()) group->visit_roots(update);
-  if (next != traced_roots_.size()) fatal("the host showed fewer roots on its second visit than on its first");
+  if (next != traced_root_count_) fatal("the host showed fewer roots on its second visit than on its first");
   roots_.for_each_own([&](Ref& root) { root = forward(root); });
   end_phase("update_roots");
 }

@@ -3,9 +3,9 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "gc/config.hpp"
 #include "gc/spaces/large_space.hpp"
@@ -67,7 +67,9 @@ class Collection {
   RootSet& roots_;
   LargeSpace& large_;
   GroupWorklist groups_;
-  std::vector<Ref> traced_roots_;
+  /// In pages of their own, which go back to the OS with the pause: a million stacks have many roots.
+  std::list<SideTable> traced_roots_;
+  size_t traced_root_count_ = 0;
   std::atomic<unsigned> helpers_{0};
 };
 

@@ -55,6 +55,11 @@ class Tracer final : public Trace {
     for (Ref& root : roots) kept_young_ |= leader_.keep(root);
   }
   void follow(Ref& slot) override { leader_.keep(slot); }
+
+  /// Has the trace scan an object that is not condemned, or some slots of one. No slot may be added twice.
+  void add(Object* object) { leader_.work.push(Ref(object)); }
+  void add(std::span<Ref> slots) { leader_.work.push(slots); }
+
   void keep(RootGroup& group) override {
     if constexpr (!Policy::kGenerational) collection_.groups().mark(group);
   }
@@ -76,16 +81,14 @@ class Tracer final : public Trace {
 
   void drain() override {
     do {
-      size_t quota = Policy::kParallel ? collection_.serial_quota() : SIZE_MAX;
-      scan_until(leader_, [&] { return quota == 0 ? leader_.work.size() >= kLeastToShare : (--quota, false); });
-      if (!leader_.work.empty()) scan_in_parallel();
+      const size_t quota = Policy::kParallel ? leader_.traced + collection_.serial_quota() : SIZE_MAX;
+      const bool is_done =
+          scan_until(leader_, [&] { return leader_.traced > quota && leader_.work.is_worth_sharing(); });
+      if (!is_done) scan_in_parallel();
     } while (collection_.groups().visit_next(*this));
   }
 
  private:
-  /// A thread with less than this, as on a linked list, would spend more on passing work than on doing it.
-  static constexpr size_t kLeastToShare = 4;
-
   /// One thread's part of the trace.
   struct alignas(64) Lane {
     Lane(Collection& owner, const Policy& unused)
@@ -94,16 +97,32 @@ class Tracer final : public Trace {
     /// Returns whether the slot is left with a young object.
     [[gnu::always_inline]] bool keep(Ref& slot) {
       if (!slot) return false;
-      bool is_young = false;
-      if (policy.condemns(slot)) {
-        if (policy.keep(slot)) work.push(slot);
-        is_young = policy.is_young(slot);
-      } else if (large_refs.contains(slot)) [[unlikely]] {
-        if (collection.large().keep(slot)) work.push(slot);
-        is_young = Policy::kGenerational && collection.large().is_young(slot);
-      } else {
-        is_young = policy.is_young(slot);
+      return policy.condemns(slot) ? keep_condemned(slot) : keep_other(slot);
+    }
+
+    [[gnu::always_inline]] void keep_soon(Ref& slot) {
+      if (!slot) return;
+      if (!policy.condemns(slot)) {
+        keep_other(slot);
+      } else if (Ref* due = queue.exchange(slot)) {
+        keep_condemned(*due);
       }
+    }
+
+    [[gnu::always_inline]] bool keep_condemned(Ref& slot) {
+      if (policy.keep(slot)) work.push(slot);
+      return remember_if(policy.is_young(slot), slot);
+    }
+
+    [[gnu::always_inline]] bool keep_other(Ref& slot) {
+      if (!large_refs.contains(slot)) [[likely]] {
+        return remember_if(policy.is_young(slot), slot);
+      }
+      if (collection.large().keep(slot)) work.push(slot);
+      return remember_if(Policy::kGenerational && collection.large().is_young(slot), slot);
+    }
+
+    [[gnu::always_inline]] bool remember_if(bool is_young, Ref& slot) {
       if (is_young) policy.remember(slot);
       return is_young;
     }
@@ -113,24 +132,52 @@ class Tracer final : public Trace {
       if (!Policy::kGenerational && shape.owner != nullptr) [[unlikely]] {
         collection.groups().mark(*shape.owner);
       }
-      if (shape.is_reference()) [[unlikely]] {
-        if (Ref* strong_referent = collection.references().discover(object)) keep(*strong_referent);
+      for (const uint32_t offset : shape.reference_offsets) keep_soon(object->field<Ref>(offset));
+      ++traced;
+      if (shape.kind == ShapeKind::Instance) [[likely]] {
+        return;
       }
-      for_each_slot(
-          object, [&](Ref & slot) __attribute__((always_inline)) { keep(slot); });
+      if (shape.is_reference()) {
+        if (Ref* strong_referent = collection.references().discover(object)) keep(*strong_referent);
+      } else if (const std::span<Ref> tail = tail_slots(object, shape); tail.size() > Worklist::kSlice) {
+        work.push(tail);
+      } else {
+        scan(tail);
+      }
     }
+
+    [[gnu::always_inline]] void scan(std::span<Ref> slots) {
+      for (Ref& slot : slots) keep_soon(slot);
+      traced += slots.size() / kSlotsPerObject;
+    }
+
+    static constexpr size_t kSlotsPerObject = 8;
 
     Policy policy;
     Worklist work;
+    PrefetchQueue queue;
+    /// A measure of the work done, in objects.
+    size_t traced = 0;
     const RefRange large_refs;
     Collection& collection;
   };
 
+  /// Returns true if the lane has run out of work.
   template <typename Stop>
-  void scan_until(Lane& lane, Stop stop) const {
+  bool scan_until(Lane& lane, Stop stop) const {
     const bool depth_first = order_ == Order::DepthFirst;
-    while (!lane.work.empty() && !stop())
-      lane.scan((depth_first ? lane.work.pop_newest() : lane.work.pop_oldest()).get());
+    while (!stop()) {
+      if (lane.work.has_objects()) [[likely]] {
+        lane.scan((depth_first ? lane.work.pop_newest() : lane.work.pop_oldest()).get());
+      } else if (lane.work.has_slots()) {
+        lane.scan(lane.work.pop_slice());
+      } else if (!lane.queue.empty()) {
+        lane.keep_condemned(lane.queue.take());
+      } else {
+        return true;
+      }
+    }
+    return false;
   }
 
   void scan_in_parallel() {
@@ -139,7 +186,7 @@ class Tracer final : public Trace {
       lane.policy.share();
       do {
         scan_until(lane, [&] {
-          if (pool.is_hungry() && lane.work.size() >= kLeastToShare) pool.share(lane.work);
+          if (pool.is_hungry() && lane.work.is_worth_sharing()) pool.share(lane.work);
           return false;
         });
       } while (pool.refill(lane.work, true));

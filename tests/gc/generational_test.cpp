@@ -112,15 +112,15 @@ TEST(Collectors, ShareTheTracingWithAnIdleWorker) {
 TEST(Collectors, LayCopiesOutInTheOrderAskedFor) {
   for (const std::string order : {"depth", "breadth"}) {
     MockHost(small_heap(8 * kMiB, "semispace:order=" + order)).run([&](Mutator& mutator) {
-      mutator.roots[0] = grow_tree(mutator, 3);
+      constexpr int kDepth = 12;
+      mutator.roots[0] = grow_tree(mutator, kDepth);
       std::ranges::fill(mutator.roots.subspan(1), Ref());
       mutator.collect();
-      const auto down = [&](uint32_t side, int levels) {
-        Ref node = mutator.roots[0];
-        while (levels-- > 0) node = slot(node, side);
-        return node.bits();
-      };
-      EXPECT_EQ(down(MockShapes::kRight, 3) < down(MockShapes::kLeft, 2), order == "depth");
+      std::vector<Ref> by_level{mutator.roots[0]};
+      for (size_t i = 0; slot(by_level[i], MockShapes::kLeft); ++i) {
+        for (const uint32_t side : MockShapes::kPairOffsets) by_level.push_back(slot(by_level[i], side));
+      }
+      EXPECT_EQ(std::ranges::is_sorted(by_level, {}, &Ref::bits), order == "breadth");
     });
   }
 }
