@@ -77,6 +77,9 @@ endif
 # Each layer is a library that links only those before it.
 subdir('threading')
 subdir('gc')
+# All that plug-ins are built against.
+install_headers(run_command('find', 'gc', 'threading', '-name', '*.hpp', check: true).stdout().split(),
+  subdir: 'heddle', preserve_path: true)
 subdir('experiments/collectors')
 subdir('experiments/policies')
 if get_option('runtime')

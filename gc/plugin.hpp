@@ -13,8 +13,9 @@
 
 namespace heddle::gc {
 
-/// Changes whenever a header under gc/ changes in a way that a built plug-in would notice.
-inline constexpr unsigned kPluginVersion = 1;
+/// Changes whenever a header under gc/ changes in a way that a built plug-in would notice. It takes in the size of a
+/// collection, whose layout the tracing loop compiles into the plug-in.
+inline constexpr unsigned kPluginVersion = 10000 + sizeof(Collection);
 
 using Plugin = threading::Plugin<CollectorInfo>;
 

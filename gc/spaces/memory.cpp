@@ -41,9 +41,8 @@ void prefer_huge_pages(std::span<std::byte> range) {
 }
 
 void populate_pages(std::byte* begin, std::byte* end) {
-  if (begin == end) return;
-  std::byte* const first = begin - reinterpret_cast<uintptr_t>(begin) % kPageSize;
-  madvise(first, end - first, MADV_POPULATE_WRITE);
+  // MADV_POPULATE_WRITE would hold the lock on the address space, and so hold up any worker that maps memory.
+  for (volatile std::byte* page = begin; page < end; page += kPageSize) *page = std::byte{0};
 }
 
 bool release_pages(std::byte* begin, std::byte* end) {

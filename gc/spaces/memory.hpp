@@ -53,7 +53,7 @@ class SideTable {
 /// For a range that fills densely from its start.
 void prefer_huge_pages(std::span<std::byte> range);
 
-/// Faults in the pages between two addresses now. A kernel before 5.14 leaves that to their first use.
+/// Faults in the pages between two addresses, which hold zeros.
 void populate_pages(std::byte* begin, std::byte* end);
 
 /// Gives the OS the whole pages between two addresses, which then read as zero. Returns false if they are locked.

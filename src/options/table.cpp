@@ -101,13 +101,10 @@ void set_verbosity(Settings& s, const Use& use) {
 }
 
 void add_log_topics(Settings& s, const Use& use) {
+  threading::Choices<threading::Topic> topics;
+  for (const threading::TopicInfo& info : threading::kTopics) topics.emplace_back(info.name, info.topic);
   std::istringstream names{std::string(use.value) + ','};
-  for (std::string name; std::getline(names, name, ',');) {
-    const auto* known = std::ranges::find(threading::kTopics, name, &threading::TopicInfo::name);
-    if (known == threading::kTopics.end())
-      fail("{}: unknown topic '{}' (heddle --list shows them all)", use.text, name);
-    s.vm.log_topics.add(known->topic);
-  }
+  for (std::string name; std::getline(names, name, ',');) s.vm.log_topics.add(threading::choose(name, "topic", topics));
 }
 
 void set_safepoint_period(Settings& s, const Use& use) {

@@ -80,11 +80,13 @@ Json describe(const threading::SlowSafepoint& slow) {
           {"thread", slow.site.thread},
           {"method", slow.site.method},
           {"bci", slow.site.bci},
-          {"line", slow.site.line}};
+          {"line", slow.site.line},
+          {"descheduled", slow.descheduled},
+          {"stack", slow.site.stack}};
 }
 
 Json describe(const threading::SafepointStatistics& safepoints) {
-  Json json = {{"count", safepoints.count}};
+  Json json = {{"count", safepoints.count}, {"descheduled", safepoints.descheduled}};
   json.update(describe(safepoints.all));
   for (size_t cause = 0; cause < threading::kCauseCount; ++cause) {
     json["by_cause"][threading::name_of(static_cast<threading::Cause>(cause))] = describe(safepoints.by_cause[cause]);
@@ -98,6 +100,8 @@ Json describe(const gc::Statistics& gc) {
   Json phases = Json::object();
   for (const auto& [name, times] : gc.phases) phases[name] = describe(times);
   return {{"collections", gc.collections},
+          {"whole_collections", gc.whole_collections},
+          {"parallel_collections", gc.parallel_collections},
           {"allocated_bytes", gc.allocated_bytes},
           {"copied_bytes", gc.copied_bytes},
           {"phases", phases}};

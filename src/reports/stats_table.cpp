@@ -105,7 +105,7 @@ std::string slowest(const std::vector<threading::SlowSafepoint>& safepoints) {
     text += fmt::format("{:>9}  {:<14}  \"{}\"", format_duration(slow.time_to_safepoint_ns),
                         threading::name_of(slow.cause), printable(slow.site.thread));
     text += place_of(slow.site);
-    text += '\n';
+    text += slow.descheduled ? " (descheduled)\n" : "\n";
   }
   return text;
 }

@@ -58,7 +58,7 @@ TEST_F(Reports, JsonKeepsOddNamesAsText) {
   add_safepoint("a\"\n\xFF\xC3\xA9");
   const auto json = nlohmann::json::parse(stats_json(run));
   EXPECT_EQ(json.at("safepoints").at("slowest").at(0).dump(),
-            R"({"bci":7,"cause":"gc","line":42,"method":"Bank.transfer",)"
+            R"({"bci":7,"cause":"gc","descheduled":false,"line":42,"method":"Bank.transfer","stack":[],)"
             "\"thread\":\"a\\\"\\n\xEF\xBF\xBD\xC3\xA9\",\"time_to_safepoint_ns\":1500}");
   EXPECT_EQ(json.at("gc").at("phases").at("roots").at("max").get<int>(), 30);
 }
