@@ -29,7 +29,12 @@ std::string format_count(uint64_t count) {
 
 std::string printable(std::string_view name) {
   const std::string quoted = fmt::format("{:?}", name);
-  return quoted.substr(1, quoted.size() - 2);
+  std::string text;
+  for (const char c : quoted.substr(1, quoted.size() - 2)) {
+    if (c == '"') text.pop_back();  // The backslash, which a quote needs only in source code.
+    text += c;
+  }
+  return text;
 }
 
 }  // namespace heddle::cli

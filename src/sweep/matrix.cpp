@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kMostConfigurations = 10'000;
 constexpr size_t kMostVms = 32;
 constexpr size_t kMostAxes = 32;
+constexpr size_t kBytesPerWord = 32;
 constexpr size_t kMostCommandBytes = size_t{256} << 20;
 
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
@@ -178,7 +179,7 @@ std::vector<Configuration> expand(const Plan& plan) {
   for (const Configuration& row : rows_of(plan)) {
     for (size_t index = 0; index < count; ++index) {
       Configuration cell = cell_at(plan, row, index);
-      for (const std::string& word : cell.arguments()) bytes += sizeof word + word.size();
+      for (const std::string& word : cell.arguments()) bytes += kBytesPerWord + word.size();
       if (bytes > kMostCommandBytes) fail("the sweep's commands pass the limit of {}", format_bytes(kMostCommandBytes));
       if (seen.insert(configuration_key(cell.axes)).second) cells.push_back(std::move(cell));
     }

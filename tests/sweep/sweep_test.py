@@ -137,6 +137,11 @@ class SweepTest(InEmptyFolder):
             self.assertIn(message, self.heddle("sweep", *arguments, *SUBJECT, "log=ran", status=1).stderr)
             self.assertEqual(os.listdir(), [])
 
+    def test_the_studies_are_valid(self):
+        for name in "nursery", "slice":
+            study = Path(__file__).resolve().parent / f"../../experiments/studies/{name}.toml"
+            self.assertIn("--job 1 ", self.heddle("sweep", str(study), "--setup", "true", "--jobs").stdout)
+
 
 if __name__ == "__main__":
     unittest.main()

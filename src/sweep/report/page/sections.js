@@ -14,9 +14,13 @@ const state = {
   curvesAt: undefined,
 };
 
+/** An axis with one value, which some rows lack, is named only if nothing else tells those rows apart. */
+const distinctRows = new Set(data.rows.map(row => JSON.stringify(plottable.map(axis => row.axes[axis])))).size;
+const labelled = distinctRows === data.rows.length ? plottable : d3.range(data.axes.length);
+
 function labelOf(row, without) {
-  const part = (value, axis) => (data.axes[axis].name === 'vm' ? value : `${data.axes[axis].name}=${value}`);
-  return row.axes.flatMap((value, axis) => (value === null || axis === without ? [] : part(value, axis))).join('  ');
+  return labelled.filter(axis => axis !== without && row.axes[axis] !== null)
+    .map(axis => (data.axes[axis].name === 'vm' ? '' : `${data.axes[axis].name}=`) + row.axes[axis]).join(' ');
 }
 
 function addSection(parent, id, heading, explanation) {
