@@ -21,7 +21,7 @@ class LoadedHierarchy final : public classfile::ClassHierarchy {
     const threading::OutOfNative in_vm(self_);
     return &load_class(self_, *current_.loader, name);
   }
-  std::string_view name(Class type) override { return loaded(type).file->name; }
+  std::string_view name(Class type) override { return loaded(type).name; }
   Class superclass(Class type) override { return loaded(type).super; }
   bool is_interface(Class type) override { return loaded(type).is_interface(); }
 

@@ -14,8 +14,13 @@ TypeTable::TypeTable(const ClassFile& file, ClassHierarchy& hierarchy)
       by_constant_(file.pool.size()),
       object_(named(kObjectName)),
       throwable_(named("java/lang/Throwable")),
-      current_(named(file.name)) {
+      current_(named(hierarchy.name(hierarchy.current()))) {
   entries_[current_.payload()].loaded = hierarchy.current();
+  if (entries_[current_.payload()].name == file.name) return;
+  // A hidden class has been renamed. Its `Class` constants still mean it, but its descriptors mean another class.
+  for (uint16_t index = 1; index < by_constant_.size(); ++index) {
+    if (pool_.tag(index) == Tag::Class && pool_.class_name(index) == file.name) by_constant_[index] = current_;
+  }
 }
 
 Type TypeTable::add(const Entry& entry) {
