@@ -110,7 +110,7 @@ void resolve_invocation(Thread& thread, Handle self, Class* caller, Class& named
     method = trampoline_for(*method, descriptor);
     // The library makes an invoker for the others when it sees that they do not resolve.
     if (method == nullptr) throw_new(thread, "java/lang/NoSuchMethodError", "method resolution failed");
-  } else if (kind == ReferenceKind::InvokeSpecial && caller != nullptr && !method->is_abstract()) {
+  } else if (kind == ReferenceKind::InvokeSpecial && caller != nullptr) {
     method = &select_special(thread, *caller, named, *method);
   }
   const bool dispatches = kind == ReferenceKind::InvokeVirtual || kind == ReferenceKind::InvokeInterface;

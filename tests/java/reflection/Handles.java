@@ -22,6 +22,8 @@ public class Handles {
   static long shared = 7;
   private String label;
 
+  abstract static class Heir implements Runnable {}
+
   Handles(String label) { this.label = label; }
 
   @Override public String toString() { return "handles " + label; }
@@ -44,6 +46,8 @@ public class Handles {
         .invokeExact((Object) made));
     show("special", (boolean) LOOKUP.findSpecial(Object.class, "equals", methodType(boolean.class, Object.class),
         Handles.class).invokeExact(made, (Object) ""));
+    outcome("special but abstract", () -> MethodHandles.privateLookupIn(Heir.class, LOOKUP)
+        .findSpecial(Runnable.class, "run", methodType(void.class), Heir.class));
     MethodHandle length = LOOKUP.findVirtual(CharSequence.class, "length", methodType(int.class));
     show("interface", (int) length.invokeExact((CharSequence) "four"), length.invoke(new StringBuilder("xy")));
     show("static field", (long) LOOKUP.findStaticGetter(Handles.class, "shared", long.class).invokeExact());
