@@ -71,6 +71,7 @@ std::string OutputFile::temporary_path() const {
 }
 
 OutputFile::File OutputFile::create_temporary() const {
+  unlink(temporary_path().c_str());  // A run that was killed may have had this thread's id.
   File file(std::fopen(temporary_path().c_str(), "wxe"), std::fclose);
   if (!file) fail_with(errno);
   return file;

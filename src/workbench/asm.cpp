@@ -52,7 +52,7 @@ class Asm final : public Command {
       }
     }
     ClassFolder folder(output_, ".class");
-    for (const Source& source : sources) save(source, index, folder);
+    for (Source& source : sources) save(source, index, folder);
     if (!skips_verification_) warn_of_missing(index.trusted());
     return has_failed_ ? EXIT_FAILURE : EXIT_SUCCESS;
   }
@@ -96,8 +96,8 @@ class Asm final : public Command {
     }
   }
 
-  void save(const Source& source, classfile::ClassIndex& index, ClassFolder& folder) {
-    const std::string text = source.kept_text.empty() ? read(source.path) : source.kept_text;
+  void save(Source& source, classfile::ClassIndex& index, ClassFolder& folder) {
+    const std::string text = source.kept_text.empty() ? read(source.path) : std::move(source.kept_text);
     parse(source.path, text, [&](const ClassDef& definition) {
       try {
         const std::vector<uint8_t> bytes = classfile::save_class(definition, index, {.verify = !skips_verification_});

@@ -28,7 +28,17 @@ ClassIndex::Summary ClassIndex::summarise(const Definition& definition) {
   return result;
 }
 
-void ClassIndex::add(const ClassDef& definition) { classes_.emplace(definition.name, summarise(definition)); }
+void ClassIndex::add(const ClassDef& definition) {
+  classes_.emplace(definition.name, summarise(definition));
+  used_as_interfaces_.insert(definition.interfaces.begin(), definition.interfaces.end());
+  for (const MemberDef& method : definition.methods) {
+    if (!method.body) continue;
+    for (const Statement& statement : method.body->statements) {
+      const Op* op = std::get_if<Op>(&statement);
+      if (op != nullptr && op->constant.tag == Tag::InterfaceMethodref) used_as_interfaces_.insert(op->constant.owner);
+    }
+  }
+}
 
 void ClassIndex::set_current(const ClassFile& file) {
   current_ = summarise(file);
@@ -40,7 +50,7 @@ void ClassIndex::set_current(const ClassFile& file) {
 
 ClassIndex::Summary& ClassIndex::find(std::string_view name) {
   if (const auto known = classes_.find(name); known != classes_.end()) return known->second;
-  Summary result{std::string(name), {}, false, name != kObjectName};
+  Summary result{std::string(name), {}, used_as_interfaces_.contains(name), name != kObjectName};
   if (const auto bytes = finder_ ? finder_(name) : std::nullopt) {
     std::pmr::monotonic_buffer_resource arena;
     try {

@@ -10,7 +10,8 @@
 namespace heddle::classfile {
 
 /// What saving knows of other classes: those that were added, then those that a function finds. A class that is neither
-/// is *missing*, and passes for one that has no superclass and no members.
+/// is *missing*, and passes for one that has no superclass and no members. It is an interface if an added class uses
+/// it as one.
 class ClassIndex final : public ClassHierarchy {
  public:
   /// Gives the class file for a name with slashes, if there is one.
@@ -55,6 +56,7 @@ class ClassIndex final : public ClassHierarchy {
 
   Finder finder_;
   std::map<std::string, Summary, std::less<>> classes_;
+  std::set<std::string, std::less<>> used_as_interfaces_;
   Summary current_;
   std::set<std::string> trusted_;
 };

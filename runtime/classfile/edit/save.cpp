@@ -91,14 +91,23 @@ class Saver {
       const bool wants_frames = lacks_frames(*body, *method.code, class_.major_version);
       if (body->max_stack && !wants_frames) continue;
       try {
-        writer_.set_inferred(i,
-                             infer_limits_and_frames(draft, method, types, wants_frames ? &writer_.pool() : nullptr));
+        writer_.set_inferred(i, infer_method(draft, method, types, wants_frames));
         inferred = true;
       } catch (const VerifyError&) {
         if (options_.verify) throw;
       }
     }
     return inferred;
+  }
+
+  Inferred infer_method(const ClassFile& draft, const Member& method, OpenTypes& types, bool wants_frames) {
+    try {
+      if (wants_frames) return infer_limits_and_frames(draft, method, types, &writer_.pool());
+    } catch (const VerifyError&) {
+      // A frame may depend on a missing class. In this one version, a VM then infers the types itself.
+      if (draft.major_version != major_version_of(6)) throw;
+    }
+    return infer_limits_and_frames(draft, method, types, nullptr);
   }
 
   void check(const ClassFile& file) {

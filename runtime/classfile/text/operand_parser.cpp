@@ -9,6 +9,7 @@ namespace heddle::classfile {
 namespace {
 
 using Kind = Part::Kind;
+constexpr size_t kLongestLabel = 1000;
 constexpr size_t kNowhere = std::string_view::npos;
 
 /// Refuses only what no version allows. Saving applies the rules of the class's own.
@@ -144,6 +145,8 @@ std::string parse_class_name(Lexer& in) { return checked_class_name(in.expect_te
 
 std::string parse_label(Lexer& in) {
   if (in.peek().kind != Token::Kind::Word) in.fail_expecting("a label");
+  // Filling a table's gaps copies its default label.
+  if (in.peek().source.size() > kLongestLabel) in.fail_expecting("a label of at most 1000 bytes");
   return in.take().text();
 }
 

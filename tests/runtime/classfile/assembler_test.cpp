@@ -83,6 +83,12 @@ TEST(Assembler, MissingClassesMeetInTheTypeThatTheyAreUsedAs) {
   EXPECT_HAS(exactly(meeting("dup\ninvokeinterface I.m()V\ninvokevirtual Base.m()V")), "stack { Base }");
   EXPECT_HAS(exactly(meeting("dup\ninvokevirtual Base.m()V\nathrow")), "stack { Base }");
   EXPECT_HAS(error_in(meeting("dup\ninvokevirtual One.m()V\ninvokevirtual Two.m()V")), "depends on the class A,");
+  EXPECT_HAS(exactly(meeting("dup\ninvokevirtual One.m()V\ninvokevirtual Two.m()V") + ".version 50"), ".no_frames");
+
+  const ClassDef unsure = parse_class(meeting("dup\ninvokestatic C.take(LI;)V\ninvokevirtual Base.m()V"));
+  ClassIndex index;
+  index.add(parse_class(".class Other\n.implements I"));
+  EXPECT_HAS(disassemble(save_class(unsure, index), {.exact = true}), "stack { Base }");
 }
 
 TEST(Assembler, TextReadsTheSameHoweverItWasSaved) {
