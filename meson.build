@@ -59,6 +59,7 @@ if get_option('runtime')
       include_directories: libzip.include_directories('zip'))
   endif
   libffi_dep = dependency('libffi')
+  xbyak_dep = dependency('xbyak', include_type: 'system')
   json_dep = dependency('nlohmann_json', include_type: 'system')
 
   jdk_home = get_option('jdk')

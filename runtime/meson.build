@@ -6,9 +6,10 @@ runtime_sources = []
 subdir('classes')
 subdir('execution')
 subdir('interpreter')
+subdir('jit')
 subdir('jdk')
 
-runtime_deps = [gc_dep, classfile_dep, class_sources_dep, fmt_dep, jni_dep, libffi_dep]
+runtime_deps = [gc_dep, classfile_dep, class_sources_dep, fmt_dep, jni_dep, libffi_dep, xbyak_dep]
 
 runtime_lib = static_library('runtime', runtime_sources,
   dependencies: runtime_deps,

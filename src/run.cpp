@@ -42,7 +42,7 @@ std::optional<runtime::Program> parse(const std::vector<std::string>& arguments,
 /// Build tools read the class library's version from the first line, so it has the shape of `java`'s.
 std::string version_text(const Jdk& jdk, bool long_option) {
   const std::string library = long_option ? jdk.full_version : fmt::format("version \"{}\"", jdk.full_version);
-  return fmt::format("openjdk {}\nHeddle {} (interpreter, class library in {})\n", library, HEDDLE_VERSION, jdk.home);
+  return fmt::format("openjdk {}\nHeddle {} (class library in {})\n", library, HEDDLE_VERSION, jdk.home);
 }
 
 void check_jar(const std::string& path) {

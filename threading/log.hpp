@@ -11,6 +11,7 @@ namespace heddle::threading {
 enum class Topic : uint8_t {
   Safepoint,
   Gc,
+  Jit,
 };
 
 struct TopicInfo {
@@ -22,6 +23,7 @@ struct TopicInfo {
 inline constexpr std::array kTopics{
     TopicInfo{Topic::Safepoint, "safepoint", "each safepoint: cause, arrivals, phases and the last thread's stack"},
     TopicInfo{Topic::Gc, "gc", "each collection: its kind, the sizes before and after, and its time"},
+    TopicInfo{Topic::Jit, "jit", "each compilation, deoptimisation and invalidation"},
 };
 
 class TopicSet {

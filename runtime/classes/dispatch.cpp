@@ -51,7 +51,9 @@ void build_vtable(Mutator& self, Class& type) {
     for (size_t slot = 0; slot < inherited; slot++) {
       if (!same_signature(method, *vtable[slot]) || !overrides_slot(method, slot)) continue;
       constrain_override(self, type, method, *vtable[slot]);
+      // The compiler sets its flag and then reads this one, so one of the two sees the other.
       vtable[slot]->is_overridden = true;
+      if (vtable[slot]->has_dependent_code) invalidate_dependent_code(self, *vtable[slot]);
       vtable[slot] = &method;
       own_slot = std::min(own_slot, slot);
     }

@@ -90,6 +90,19 @@ void check_ranges(Thread& thread, Array* source, int64_t from, Array* target, in
 
 }  // namespace
 
+bool try_copy_array(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t length) {
+  if (source == nullptr || target == nullptr || (source_start | target_start | length) < 0) return false;
+  const Class& type = class_of(target);
+  if (!type.is_array() || (source->shape_word != target->shape_word && !class_of(source).is_subtype_of(type)))
+    return false;
+  auto* from = static_cast<Array*>(source);
+  auto* to = static_cast<Array*>(target);
+  if (length > std::min({from->length - source_start, to->length - target_start, kChunkBytes >> type.element_shift}))
+    return false;
+  if (length != 0) copy_unchecked(from, source_start, to, target_start, length);
+  return true;
+}
+
 void copy_array(Thread& thread, Handle source, int32_t source_start, Handle target, int32_t target_start,
                 int32_t length) {
   if (!source || !target) throw_null_pointer(thread);

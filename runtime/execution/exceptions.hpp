@@ -20,6 +20,19 @@ namespace heddle::runtime {
 
 [[noreturn]] void throw_null_pointer(Thread& thread);
 
+/// Runs `body`, and leaves pending what it throws. Running out of metadata becomes an OutOfMemoryError.
+template <typename Body>
+void run_guarded(Thread& thread, Body&& body) {
+  try {
+    return body();
+  } catch (const JavaException&) {
+    return;
+  } catch (const std::bad_alloc&) {
+    // A fiber must not switch inside a catch block.
+  }
+  static_cast<void>(attempt([&] { throw_out_of_memory(thread, "Metaspace"); }));
+}
+
 /// Throws NullPointerException if `object` is null.
 inline Handle require_non_null(Thread& thread, Handle object) {
   if (!object) throw_null_pointer(thread);

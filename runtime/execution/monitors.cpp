@@ -129,6 +129,13 @@ bool exit_monitor(Thread& thread, Object* object, uint32_t frame) {
   return false;
 }
 
+bool exit_compiled_monitor(Thread& thread, Object* object) {
+  for (auto record = thread.locks.rbegin(); object == nullptr; ++record) {
+    if (record->frame == LockRecord::kCompiledFrame) object = record->object.get();
+  }
+  return exit_monitor(thread, object, LockRecord::kCompiledFrame);
+}
+
 bool exit_frame_monitors(Thread& thread) {
   const uint32_t frame = thread.frame_offset();
   size_t left = 0;

@@ -34,6 +34,9 @@ void enter_monitor(Thread& thread, Object* object, uint32_t frame);
 /// Leaves the latest entry that `frame` made into the monitor. Returns false if there is none. Does not collect.
 bool exit_monitor(Thread& thread, Object* object, uint32_t frame = LockRecord::kNoFrame);
 
+/// The same for compiled code, where null stands for whichever it entered last.
+bool exit_compiled_monitor(Thread& thread, Object* object);
+
 /// Leaves the monitors that the youngest frame entered. Returns false unless that was just its method's own, if it is
 /// synchronized, and none otherwise. Does not collect.
 bool exit_frame_monitors(Thread& thread);

@@ -42,6 +42,9 @@ void register_finalizer(Thread& thread, Handle object);
 void copy_array(Thread& thread, Handle source, int32_t source_start, Handle target, int32_t target_start,
                 int32_t length);
 
+/// The same, unless it would throw, check elements or poll: then it returns false. Does not collect.
+bool try_copy_array(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t length);
+
 /// Does not collect.
 int32_t identity_hash(Thread& thread, Object* object);
 

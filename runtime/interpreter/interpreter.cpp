@@ -6,7 +6,6 @@
 // four variables survive a collection and a move to another worker.
 
 #include "runtime/interpreter/interpreter.hpp"
-#include "runtime/execution/thread_orders.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -20,6 +19,7 @@
 #include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
+#include "runtime/execution/thread_orders.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/interpreter/profile.hpp"
 #include "runtime/interpreter/quickening.hpp"
@@ -659,18 +659,14 @@ uint64_t run_above(Thread& thread, const Frame* boundary, Method* callee, Slot* 
       if (!unwind(thread, boundary)) return 0;
       sp = thread.frame->operands() + 1;
     }
-    bool out_of_metadata = false;
-    try {
+    Outcome outcome{0, Ending::Threw};
+    run_guarded(thread, [&] {
       Cell* pc = callee == nullptr ? expand<Cell>(thread.frame->cell) : nullptr;
       if (callee != nullptr && thread.native_stack_low()) throw_stack_overflow(thread);
-      const Outcome outcome = run<false>(thread, callee, pc, sp);
-      if (outcome.ending == Ending::Returned) return outcome.result;
-      sp = reinterpret_cast<Slot*>(outcome.result);
-    } catch (const JavaException&) {
-    } catch (const std::bad_alloc&) {
-      out_of_metadata = true;
-    }
-    if (out_of_metadata) static_cast<void>(attempt([&] { throw_out_of_memory(thread, "Metaspace"); }));
+      outcome = vm.compiles ? run<true>(thread, callee, pc, sp) : run<false>(thread, callee, pc, sp);
+    });
+    if (outcome.ending == Ending::Returned) return outcome.result;
+    sp = reinterpret_cast<Slot*>(outcome.result);
   }
 }
 

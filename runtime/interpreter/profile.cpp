@@ -27,6 +27,12 @@ const CallProfile* call_profile(const Method& method, uint32_t bci) {
   return dispatches ? cells_of(method)[bci + 1].pointer<CallProfile>() : nullptr;
 }
 
+const LinkedCall* linked_call(const Method& method, uint32_t bci) {
+  const Op op = op_at(method, bci);
+  return op == Op::InvokeDynamic || op == Op::InvokePolymorphic ? cells_of(method)[bci + 1].pointer<LinkedCall>()
+                                                                : nullptr;
+}
+
 uint32_t passing_class(const Method& method, uint32_t bci) {
   return was_reached(method, bci) ? cells_of(method)[bci + 2].word() : 0;
 }

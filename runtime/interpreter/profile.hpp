@@ -9,6 +9,8 @@
 
 namespace heddle::runtime {
 
+struct LinkedCall;
+
 /// The classes of the receivers at one call that dispatches.
 struct CallProfile {
   struct Receiver {
@@ -52,7 +54,10 @@ BranchProfile branch_profile(const Method& method, uint32_t bci);
 /// Null if the call has not run or does not dispatch.
 const CallProfile* call_profile(const Method& method, uint32_t bci);
 
-/// A class that has passed this `checkcast` or `instanceof`, as in `CallProfile`, or 0.
+/// For an `invokedynamic`, or a call of a signature-polymorphic method that the library has linked. Otherwise null.
+const LinkedCall* linked_call(const Method& method, uint32_t bci);
+
+/// A class that has passed this `checkcast` or `instanceof`, compressed, or 0. It lives as long as the method.
 uint32_t passing_class(const Method& method, uint32_t bci);
 
 }  // namespace heddle::runtime

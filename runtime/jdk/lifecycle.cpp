@@ -19,6 +19,7 @@
 #include "runtime/jdk/jni/java_vm.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/signals.hpp"
+#include "runtime/jit/jit.hpp"
 #include "threading/scheduler.hpp"
 
 namespace heddle::runtime {
@@ -77,6 +78,7 @@ void create_vm(const Options& options, std::function<void(const Statistics&)> at
   configure_loading(loading_config_for(options));
   vm.heap = new gc::Heap(options.gc, heap_host(), options.threading.workers);
   vm.scheduler = new threading::Scheduler(options.threading, *session);
+  jit::start(options.jit);
   add_all_natives();
   start_signal_dispatcher();
 }
@@ -106,7 +108,8 @@ void shut_down(Thread& thread) {
 void report_exit() {
   std::call_once(session->exit_reported, [] {
     if (session->at_exit)
-      session->at_exit({vm.scheduler->statistics(), vm.heap->statistics(), vm.scheduler->timeline()});
+      session->at_exit(
+          {vm.scheduler->statistics(), vm.heap->statistics(), vm.scheduler->timeline(), jit::statistics()});
   });
 }
 

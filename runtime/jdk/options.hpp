@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gc/config.hpp"
+#include "runtime/jit/config.hpp"
 #include "threading/config.hpp"
 #include "threading/log.hpp"
 
@@ -22,6 +23,7 @@ struct Options {
   int jdk_version = 0;  ///< The feature release, one of `kSupportedJdks`.
   threading::Config threading;
   gc::Config gc;
+  jit::Config jit;
   threading::TopicSet log_topics;
   /// System properties in command-line order, `java.class.path` and the `jdk.module.*` forms of the module options
   /// among them. A later one wins.

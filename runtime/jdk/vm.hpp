@@ -4,6 +4,7 @@
 
 #include "gc/statistics.hpp"
 #include "runtime/jdk/options.hpp"
+#include "runtime/jit/statistics.hpp"
 #include "threading/statistics.hpp"
 #include "threading/timeline.hpp"
 
@@ -14,6 +15,7 @@ struct Statistics {
   threading::Statistics threading;
   gc::Statistics gc;
   threading::Timeline timeline = {};
+  jit::Statistics jit = {};
 };
 
 /// Boots a VM, runs `program` and ends the process with its exit status. Calls `at_exit` once, however the program

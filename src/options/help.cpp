@@ -85,6 +85,7 @@ std::string list_text() {
   return choices_section("Scheduling policies", "--scheduler", "policy", threading::policies(),
                          threading::common_policy_parameters()) +
          '\n' + choices_section("Collectors", "--gc", "collector", gc::collectors(), gc::common_parameters()) +
+         "\nParameters of --jit on and --jit eager:\n" + parameter_entries(runtime::jit::parameters()) +
          topics_section();
 }
 

@@ -117,9 +117,12 @@ void set_safepoint_period(Settings& s, const Use& use) {
     fail("{}: the shortest period is 100us", use.text);
 }
 
-void set_jit(Settings& /*settings*/, const Use& use) {
-  if (use.value == "on" || use.value == "eager") fail("{} is not supported: there is no JIT, only 'off'", use.text);
-  if (use.value != "off") fail("unknown JIT mode '{}'; the only one is 'off'", use.value);
+void set_polls(Settings& s, const Use& use) {
+  try {
+    runtime::jit::parse_polls(use.value, s.vm.jit);
+  } catch (const std::invalid_argument& error) {
+    fail("{}: {}", use.text, error.what());
+  }
 }
 
 void append_boot_class_path(Settings& s, const Use& use) {
@@ -153,7 +156,10 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { threading::parse_scheduler(u.value, s.vm.threading); }},
   {Heddle, "--gc", Separate, "NAME[:KEY=VALUE,...]", "the collector, or a plug-in's path, and its parameters (see --list)",
    [](Settings& s, const Use& u) { gc::parse_collector(u.value, s.vm.gc); }},
-  {Heddle, "--jit", Separate, "off", "run in the interpreter, which is the only mode", set_jit},
+  {Heddle, "--jit", Separate, "off|on|eager[:KEY=VALUE,...]", "compile hot code (the default), none, or all at once (see --list)",
+   [](Settings& s, const Use& u) { runtime::jit::parse_jit(u.value, s.vm.jit); }},
+  {Heddle, "--polls", Separate, "loops|every=N|calls", "poll on every back-edge (the default), every Nth, or only at calls",
+   set_polls},
   {Heddle, "--stats", Separate, "FILE", "write figures as JSON at exit; - prints a table on standard error",
    [](Settings& s, const Use& u) { s.stats_path = u.value; s.vm.threading.statistics = true; }},
   {Heddle, "--log", Separate, "TOPIC,...", "print a line on standard error for each event of these topics (see --list)",
@@ -234,7 +240,8 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { s.vm.helpful_null_pointer_messages = u.name.starts_with("-XX:+"); }},
   {Vm, "-XX:+IgnoreUnrecognizedVMOptions -XX:-IgnoreUnrecognizedVMOptions", Flag, "", "",
    [](Settings& s, const Use& u) { s.ignore_unknown_flags = u.name.starts_with("-XX:+"); }},
-  {Vm, "-Xint", Flag, "", "the same as --jit off", [](Settings&, const Use&) {}},
+  {Vm, "-Xint", Flag, "", "the same as --jit off",
+   [](Settings& s, const Use&) { s.vm.jit.mode = runtime::jit::Mode::Off; }},
   {Vm, "-Xbootclasspath/a:", Joined, "PATH", "append to the boot class path", append_boot_class_path},
   {Vm, "-Xverify", Colon, "none|remote|all", "which classes to verify (default: remote, all but the JDK's)",
    set_verification},

@@ -38,7 +38,9 @@ Json describe(const runtime::Options& options, const runtime::Program& program) 
           {"initial_heap_bytes", options.gc.initial_heap},
           {"nursery_bytes", options.gc.nursery_size},
           {"gc_stress_bytes", options.gc.stress_bytes},
-          {"gc_verify", options.gc.verify}};
+          {"gc_verify", options.gc.verify},
+          {"jit", name_of(options.jit.mode)},
+          {"polls", name_of_polls(options.jit)}};
 }
 
 std::string key_of(size_t activity) { return name_of(static_cast<threading::Activity>(activity)) + std::string("_ns"); }
@@ -107,6 +109,14 @@ Json describe(const gc::Statistics& gc) {
           {"phases", phases}};
 }
 
+Json describe(const runtime::jit::Statistics& jit) {
+  return {{"compilations", jit.compile_ns.count()}, {"loop_entries", jit.loop_entries},
+          {"compile_ns", describe(jit.compile_ns)}, {"bytecode_bytes", jit.bytecode_bytes},
+          {"code_bytes", jit.code_bytes},           {"freed_code_bytes", jit.freed_code_bytes},
+          {"refused_methods", jit.refused_methods}, {"deoptimisations", jit.deoptimisations},
+          {"invalidations", jit.invalidations}};
+}
+
 /// The percentiles that have at least one value above them, and the maximum.
 Json percentile_curve(const threading::Distribution& values) {
   Json curve = Json::object();
@@ -145,6 +155,7 @@ std::string stats_json(const RunRecord& run) {
                      {"threads", describe(run.statistics.threading.threads)},
                      {"safepoints", describe(run.statistics.threading.safepoints)},
                      {"gc", describe(run.statistics.gc)},
+                     {"jit", describe(run.statistics.jit)},
                      {"curves", curves(run.statistics.threading, run.usage.wall_ns)}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -25,19 +25,23 @@ double mean(const std::vector<double>& values) {
 std::string summary(const RunRecord& run) {
   const threading::ThreadStatistics& threads = run.statistics.threading.threads;
   const gc::Statistics& gc = run.statistics.gc;
+  const runtime::jit::Statistics& jit = run.statistics.jit;
   return fmt::format(
       "heddle    {}, {} collector, heap up to {}, JDK {}\n"
       "process   {} wall, {} CPU, {} peak resident\n"
       "threads   {} started, {} at peak, {}, {}, {}\n"
       "schedule  {}, fairness {:.3f}, workers {:.0f}% busy\n"
-      "heap      {}, {} allocated, {} copied\n",
+      "heap      {}, {} allocated, {} copied\n"
+      "jit       {}, {} in {}, {} of code, {}\n",
       counted(run.options.threading.workers, "worker"), run.options.gc.collector, format_bytes(run.options.gc.max_heap),
       run.options.jdk_version, format_duration(run.usage.wall_ns), format_duration(run.usage.cpu_ns),
       format_bytes(run.usage.peak_rss_bytes), format_count(threads.started), format_count(threads.peak),
       counted(threads.switches, "switch", "es"), counted(threads.preemptions, "preemption"),
       counted(threads.steals, "steal"), printable(run.options.threading.policy), threads.fairness,
       100 * mean(threads.utilisation), counted(gc.collections, "collection"), format_bytes(gc.allocated_bytes),
-      format_bytes(gc.copied_bytes));
+      format_bytes(gc.copied_bytes), name_of(run.options.jit.mode), counted(jit.compile_ns.count(), "compilation"),
+      format_duration(jit.compile_ns.mean() * static_cast<double>(jit.compile_ns.count())),
+      format_bytes(jit.code_bytes), counted(jit.deoptimisations, "deoptimisation"));
 }
 
 std::string row(std::string_view label, const threading::Distribution& values) {

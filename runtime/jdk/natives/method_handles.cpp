@@ -13,6 +13,7 @@
 #include "runtime/execution/trampolines.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/reflection/members.hpp"
+#include "runtime/jit/jit.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -178,9 +179,10 @@ Array* vm_info(Thread& thread, Handle self) {
   });
 }
 
-void set_target(Object* site, Object* target) {
+void set_target(Thread& thread, Handle site, Object* target) {
   call_site_target.set(site, target);
   std::atomic_thread_fence(std::memory_order_seq_cst);
+  jit::call_site_changed(thread, site);
 }
 
 }  // namespace
@@ -200,8 +202,8 @@ void add_method_handle_natives() {
                   native<field_offset>("staticFieldOffset"),
                   native<static_field_base>("staticFieldBase"),
                   native<vm_info>("getMemberVMInfo"),
-                  leaf<set_target>("setCallSiteTargetNormal"),
-                  leaf<set_target>("setCallSiteTargetVolatile"),
+                  native<set_target>("setCallSiteTargetNormal"),
+                  native<set_target>("setCallSiteTargetVolatile"),
                   leaf<[](Object* /*context*/) {}>("clearCallSiteContext"),
                   // The VM has no constants for the library to check its own against.
                   leaf<[](int32_t /*which*/, Object* /*name_box*/) { return 0; }>("getNamedCon"),

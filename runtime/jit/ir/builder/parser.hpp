@@ -1,0 +1,152 @@
+#pragma once
+
+// Turns one method's bytecode into nodes, by running it on values in place of numbers. An inlined call makes another
+// parser. The members are grouped by the file that defines them.
+//
+// What the profile has not seen is not compiled: a guard or a trap hands the frame back to the interpreter, and the
+// method's history then tells the next compilation to expect it.
+
+#include "runtime/jit/ir/builder/assembly.hpp"
+
+namespace heddle::runtime {
+struct CallProfile;
+}
+
+namespace heddle::runtime::jit {
+
+using Arguments = std::span<Node* const>;
+
+class Parser {
+ public:
+  Parser(Assembly& assembly, Method& method, Parser* caller);
+
+  /// The ways out. A return's value is null in a void method.
+  Exits returns;
+  Exits throws;
+
+  // control.cpp
+  void parse(Arguments arguments);
+  void parse_from(const LoopEntry& entry);
+
+ private:
+  friend class Intrinsics;
+
+  /// A suspended block and the frame with which it goes on.
+  struct Edge {
+    Block* block;
+    std::span<Node*> slots;
+    uint16_t lock_count;
+  };
+
+  void parse_blocks(uint32_t first, uint32_t end);
+  void parse_loop(uint32_t header);
+  uint32_t unrolling_of(uint32_t header) const;
+  void parse_block(uint32_t index);
+  void run(const BytecodeBlock& block);
+  void restore(const Edge& edge);
+  bool merge_pending(uint32_t index);
+  void jump(uint32_t bci);
+  void branch(Op relation, bool swaps, bool negates);
+  void switch_on(Node* key);
+  void search_cases(Node* key, std::span<const std::pair<int32_t, uint32_t>> cases, uint32_t otherwise);
+  void jump_to_case(uint32_t bci);
+  void return_value();
+
+  // states.cpp
+  const State* make_state(uint32_t bci, uint32_t live_at, uint32_t top, Resume resume);
+  /// To run the instruction again.
+  const State* state_before();
+  /// For when the instruction has popped its operands, and is waiting for its result.
+  const State* state_after(Kind result);
+  Node* add_with_state(Op op, Kind kind, std::initializer_list<Node*> inputs, int64_t constant, const State* state);
+  Node* call_routine(Routine routine, Kind result, std::initializer_list<Node*> arguments, const State* state);
+  bool may_speculate(TrapReason reason) const;
+  void guard(Test passes, TrapReason reason, const State* state = nullptr);
+  void trap(TrapReason reason, const State* state = nullptr);
+
+  // exceptions.cpp
+  /// Throws what `make` gives for these arguments unless the test passes.
+  void check(Test passes, Routine make, std::initializer_list<Node*> arguments = {});
+  void check_not_null(Node* object);
+  void throw_exception(Node* exception);
+  bool expects_exception() const;
+
+  // instructions.cpp
+  void execute();
+  void execute_arithmetic();
+  void shuffle_stack();
+  void load_constant();
+
+  // objects.cpp
+  /// The class that the instruction names, or null if the block has ended in a trap.
+  Class* named_class();
+  void require_initialised(Class& type);
+  const Field* named_field(bool is_static, bool writes);
+  Node* constant_field(Node* object, const Field& field);
+  Node* constant_in(Object* holder, size_t offset, BasicType type, uint8_t stable_depth, bool must_be_set);
+  Aliasing aliasing_of(const Field& field) const;
+  void get_field(bool is_static);
+  void put_field(bool is_static);
+  void check_index(Node* array, Node* index);
+  void load_element(BasicType type);
+  void store_element(BasicType type);
+  Node* allocate(const Class& type, Node* length = nullptr);
+  void new_object();
+  void new_array();
+  void test_class(bool casts);
+  void enter_monitor(Node* object, uint32_t next_bci);
+  void exit_monitor(Node* object);
+
+  // calls.cpp
+  void invoke();
+  Method* named_method();
+  void dispatch(Method& resolved, const Class* required, Arguments arguments, Exits& exits);
+  bool dispatch_by_profile(Method& resolved, const Class* required, Arguments arguments, Exits& exits);
+  Method* known_target(Method& resolved, const Facts& receiver);
+  Node* look_up_target(Method& resolved, Node* receiver);
+  void call_known(Method& target, Arguments arguments, Exits& exits);
+  void call(Node* target, Arguments arguments, Exits& exits);
+
+  // inlining.cpp
+  bool should_inline(Method& target);
+  void inline_call(Method& target, Arguments arguments, Exits& exits);
+
+  // method_handles.cpp
+  void call_through(Trampoline trampoline, Arguments arguments, Exits& exits);
+  Node* call_site_target(Node* site, const Field& field);
+
+  void push(Node* value) {
+    slots_[top_++] = value;
+    if (is_wide(value->kind)) slots_[top_++] = nullptr;
+  }
+  Node* pop() { return slots_[top_ -= slots_[top_ - 1] == nullptr ? 2 : 1]; }
+  uint32_t bci() const { return instruction_->bci; }
+  Class& holder() const { return *method_.holder; }
+
+  Assembly& code_;
+  Graph& graph_;
+  Method& method_;
+  const BytecodeFlow& flow_;
+  Parser* caller_;
+  const State* caller_state_;
+  uint32_t depth_;
+  /// The locals, then the operands up to `top_`. The second slot of a wide value is null.
+  std::span<Node*> slots_;
+  uint32_t top_ = 0;
+  uint16_t lock_count_ = 0;
+  /// By block.
+  std::vector<std::vector<Edge>> pending_;
+
+  const BytecodeBlock* block_ = nullptr;
+  const classfile::Instruction* instruction_ = nullptr;
+  /// An instruction pushes last, so until then its popped operands still lie below this.
+  uint32_t top_before_ = 0;
+  const State* state_before_ = nullptr;
+  /// During a call.
+  std::string_view result_descriptor_;
+};
+
+/// Whether one of the JDK's own members has one of the annotations in `jdk.internal.vm.annotation`.
+bool has_vm_annotation(const Member& member, std::string_view descriptor);
+
+}  // namespace heddle::runtime::jit

@@ -1,0 +1,39 @@
+#include "runtime/jit/passes/passes.hpp"
+
+#include <algorithm>
+
+namespace heddle::runtime::jit {
+namespace {
+
+constexpr int kEscapeRounds = 4;
+
+bool allocates(const Block* block) {
+  return std::ranges::any_of(block->nodes, [](const Node* node) { return node->is_allocation(); });
+}
+
+}  // namespace
+
+void optimise(Graph& graph) {
+  remove_redundant_phis(graph);
+  for (int round = 0; round < kEscapeRounds && std::ranges::any_of(graph.blocks, allocates); round++) {
+    remove_dead_code(graph);
+    if (!replace_local_objects(graph)) break;
+    remove_redundant_phis(graph);
+    Reducer reducer(graph);
+    number_values(reducer);
+  }
+  convert_branches_to_selects(graph);
+  if (std::ranges::any_of(graph.blocks, &Block::is_loop_header)) {
+    Reducer reducer(graph);
+    number_values(reducer);
+    for (Loop* loop : find_loops(graph)) {
+      hoist_invariants(reducer, *loop);
+      hoist_range_checks(reducer, *loop);
+    }
+  }
+  simplify_fresh_stores(graph);
+  remove_needless_polls(graph);
+  remove_dead_code(graph);
+}
+
+}  // namespace heddle::runtime::jit

@@ -1,0 +1,50 @@
+#pragma once
+
+// Each pass stands in the file of its name.
+
+#include "runtime/jit/ir/graph.hpp"
+#include "runtime/jit/ir/loops.hpp"
+#include "runtime/jit/ir/reducer.hpp"
+
+namespace heddle::runtime::jit {
+
+/// Runs the passes below, in their order.
+void optimise(Graph& graph);
+
+/// phis.cpp: replaces each phi that merges one value.
+void remove_redundant_phis(Graph& graph);
+
+/// value_numbering.cpp: sends every node through the reducer again, now that the loops are known, and drops the blocks
+/// that cannot run. The reducer keeps what it has learnt.
+void number_values(Reducer& reducer);
+
+/// dead_code.cpp
+void remove_dead_code(Graph& graph);
+
+/// escape_analysis.cpp: replaces objects that only loads, stores and states use with their fields. Returns whether it
+/// found any. An object that such a one holds is left for the next round.
+bool replace_local_objects(Graph& graph);
+
+/// loop_invariants.cpp: moves to the preheader what is the same in every round. The reducer must have numbered the
+/// graph.
+void hoist_invariants(Reducer& reducer, Loop& loop);
+
+/// range_checks.cpp: replaces checks of indices that follow the loop's counter with checks of its whole range before
+/// the loop. The reducer must have numbered the graph.
+void hoist_range_checks(Reducer& reducer, Loop& loop);
+
+/// selects.cpp: replaces a branch that is hard to predict, and only chooses between values, with conditional moves.
+void convert_branches_to_selects(Graph& graph);
+
+/// fresh_objects.cpp: drops barriers, and stores of zero, for an object that has just been made.
+void simplify_fresh_stores(Graph& graph);
+
+/// polls.cpp: drops the entry check of code that calls nothing, and the states that only hoisting needed.
+void remove_needless_polls(Graph& graph);
+
+/// loop_invariants.cpp: whether guards may be put before the loop, where they may fail though the loop would not have.
+bool may_guard_before(const Loop& loop);
+/// Puts one there. The reducer must be in the preheader. Returns false, and does not, if it could never pass.
+bool guard_before(Reducer& reducer, const Loop& loop, Test passes);
+
+}  // namespace heddle::runtime::jit
