@@ -20,6 +20,8 @@ namespace {
 constexpr uint8_t kLossesBeforeHandOff = 3;
 /// The looks are far apart, since each one takes the monitor's cache line from the owner.
 constexpr int64_t kSpinIntervalNs = 400;
+/// Fibers that do less than this between contended entries gain nothing from a second core, so one of them parks.
+constexpr int64_t kWorthSpinningNs = 1500;
 
 NodeState state_of(Fiber& fiber) { return fiber.control().node_state.load(std::memory_order_acquire); }
 
@@ -47,6 +49,7 @@ Fiber* choose_waiter(Fiber& self, const WaiterList& list) {
 }  // namespace
 
 void Monitor::enter_contended(Fiber& self, WaitReason reason) {
+  static_assert(offsetof(Monitor, word_) == kOwnerOffset && offsetof(Monitor, depth_) == kDepthOffset);
   if (spin(self)) return;
   const Waiting waiting(self, {reason, false, this});
   {
@@ -59,12 +62,18 @@ void Monitor::enter_contended(Fiber& self, WaitReason reason) {
 
 /// The owner cannot be freed meanwhile, since that takes a safepoint and this does not poll.
 bool Monitor::spin(Fiber& self) {
-  for (int64_t left_ns = config_of(self).spin_ns;; left_ns -= kSpinIntervalNs) {
+  WorkerState& worker = worker_of(self);
+  const int64_t limit_ns = config_of(self).spin_ns;
+  for (int64_t spun_ns = 0;; spun_ns += kSpinIntervalNs) {
     Fiber* holder = owner();
-    if (holder == nullptr && try_acquire(self)) return true;
-    if (left_ns <= 0) return false;
+    if (holder == nullptr && try_acquire(self)) {
+      if (spun_ns != 0) worker.spun_at_ns = now_ns();
+      return true;
+    }
+    if (spun_ns >= limit_ns) return false;
     if (holder != nullptr && !holder->control().running.load(std::memory_order_relaxed)) return false;
-    spin_for(std::min(left_ns, kSpinIntervalNs));
+    if (spun_ns == 0 && now_ns() - worker.spun_at_ns < kWorthSpinningNs) return false;
+    spin_for(std::min(limit_ns - spun_ns, kSpinIntervalNs));
   }
 }
 

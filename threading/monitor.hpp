@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 
 #include "threading/clock.hpp"
@@ -17,6 +18,11 @@ enum class WaitResult : uint8_t { Notified, TimedOut, Interrupted };
 /// lost a few times. It must not live on a fiber's stack.
 class Monitor {
  public:
+  /// For compiled code, which may do what `try_enter` and `exit` do at depth 1: swap the owner's address between zero
+  /// and its fiber's, and store the depth after entering.
+  static constexpr size_t kOwnerOffset = 0;
+  static constexpr size_t kDepthOffset = 8;
+
   /// Makes `owner` hold the monitor `depth` times over. Only before another fiber can see it.
   void adopt(Fiber& owner, uint32_t depth) {
     word_.store(word_of(owner), std::memory_order_relaxed);

@@ -70,6 +70,7 @@ void Scheduler::spawn(Fiber& fiber, size_t private_stack_size) {
   WorkerState* worker = callers_worker(*core_);
   if (core_->recorder != nullptr) core_->recorder->spawned(fiber, worker != nullptr ? current_fiber() : nullptr);
   if (worker != nullptr) {
+    fiber.control().worker = worker;
     worker->note_run(fiber);
     worker->make_ready(fiber, Readiness::Spawned);
   } else {

@@ -13,8 +13,6 @@
 namespace heddle::runtime {
 namespace {
 
-constexpr uint32_t kInflated = 1;
-
 struct ObjectMonitor final : threading::Monitor, LowAllocated<ObjectMonitor> {
   /// Weak: whoever holds the monitor or waits for it has a root of its own.
   Ref object;
@@ -181,6 +179,17 @@ void notify(Thread& thread, Object* object, bool all) {
   ObjectMonitor* monitor = monitor_in(lock_word(object));
   if (monitor == nullptr) return;
   all ? monitor->notify_all(thread) : monitor->notify(thread);
+}
+
+void change_and_notify_all(Thread& thread, Handle object, threading::FunctionRef change) {
+  // A free lock has no waiters, and one that is held without a poll needs no record.
+  if (uint32_t free = 0; std::atomic_ref(object->lock_word).compare_exchange_strong(free, compress(&thread))) {
+    change();
+    return release(thread, object.get());
+  }
+  const Synchronized lock(thread, object);
+  change();
+  notify(thread, object.get(), true);
 }
 
 void sweep_monitors(const gc::Liveness& liveness) {

@@ -14,9 +14,12 @@
 
 #include "runtime/execution/thread.hpp"
 #include "threading/clock.hpp"
+#include "threading/function_ref.hpp"
 #include "threading/monitor.hpp"
 
 namespace heddle::runtime {
+
+inline constexpr uint32_t kInflated = 1;
 
 /// Takes the lock if that needs no waiting and no inflation. Does not collect.
 inline bool try_enter_thin(Thread& thread, Object* object, uint32_t frame) {
@@ -53,6 +56,9 @@ Object* awaited_object(const Thread& thread);
 /// As `Object.wait`, less the interrupt flag and its exception.
 threading::WaitResult wait_on(Thread& thread, Handle object, threading::Deadline deadline);
 void notify(Thread& thread, Object* object, bool all);
+
+/// Runs `change` under the object's monitor, and wakes all that wait in it. `change` must not poll or throw.
+void change_and_notify_all(Thread& thread, Handle object, threading::FunctionRef change);
 
 /// Frees the monitors of dead objects and deflates idle ones.
 void sweep_monitors(const gc::Liveness& liveness);

@@ -65,7 +65,8 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   uint32_t waited_count = 0;
   /// Whether the VM waits for it before it exits.
   bool is_daemon = true;
-  /// The links of the list of live threads.
+  /// Which list of live threads it is on, and the links there.
+  uint8_t list = 0;
   Thread* previous = nullptr;
   Thread* next = nullptr;
 

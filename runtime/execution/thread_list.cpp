@@ -1,6 +1,7 @@
 #include "runtime/execution/thread_list.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "gc/memory_limit.hpp"
@@ -35,25 +36,41 @@ constinit KnownField<int32_t> holder_status{"java/lang/Thread$FieldHolder", "thr
 /// The field says only whether a thread is new, alive or ended. The rest of its state is in its fiber's wait record.
 KnownField<int32_t>& status_field() { return jdk().has_thread_holder ? holder_status : thread_status_17; }
 
-struct ThreadList {
+/// The OS would kill the process rather than refuse it a page, so memory is checked whenever this many more are alive.
+constexpr size_t kThreadsPerMemoryCheck = 4096;
+/// Workers beyond this many share lists.
+constexpr size_t kWorkerLists = 32;
+
+/// Platform threads are on the first list. Virtual ones are many, need no order and are all daemons, so each goes on
+/// a list of the worker that started it, and workers share nothing when they start and end them.
+struct alignas(threading::kCacheLine) ThreadList {
   threading::SpinLock lock;
   Thread* oldest = nullptr;
   Thread* youngest = nullptr;
   /// Chained through `next`.
   Thread* retired = nullptr;
   size_t size = 0;
+  /// Memory is checked when `size` passes this.
+  size_t allowance = kThreadsPerMemoryCheck;
+
+  // The rest is used in the first list alone.
   size_t non_daemons = 0;
   /// Waits for `non_daemons` to fall.
   Thread* last_waiter = nullptr;
   ThreadCounts counts;
 
-  /// Returns how many are listed.
-  size_t add(Thread& thread) {
+  /// Returns whether it is time to check memory.
+  bool add(Thread& thread) {
     const std::lock_guard guard(lock);
     thread.previous = std::exchange(youngest, &thread);
     (thread.previous != nullptr ? thread.previous->next : oldest) = &thread;
     non_daemons += thread.is_daemon ? 0 : 1;
-    return ++size;
+    return ++size > allowance;
+  }
+
+  void allow_more() {
+    const std::lock_guard guard(lock);
+    allowance = size + kThreadsPerMemoryCheck;
   }
 
   /// Returns a thread to wake, or null.
@@ -67,11 +84,17 @@ struct ThreadList {
   }
 };
 
-constinit ThreadList threads;
+constinit std::array<ThreadList, 1 + kWorkerLists> lists;
+constinit ThreadList& threads = lists.front();
 
-/// The OS would kill the process rather than refuse it a page, so memory is checked whenever this many more are alive.
-constexpr size_t kThreadsPerMemoryCheck = 4096;
-constinit std::atomic<size_t> thread_allowance = kThreadsPerMemoryCheck;
+/// Memory for threads, which a worker takes from the shared pool a batch at a time.
+struct alignas(threading::kCacheLine) Spares {
+  threading::SpinLock lock;
+  std::array<void*, 32> blocks{};
+  size_t count = 0;
+};
+
+constinit std::array<Spares, kWorkerLists> spares;
 
 void count_start(const Thread& thread) {
   if (!is_platform_thread(thread)) return;
@@ -88,17 +111,37 @@ void count_end(const Thread& thread) {
 
 }  // namespace
 
+Thread& create_thread(Thread& parent, Thread::Body body) {
+  Spares& own = spares[parent.worker().index() % kWorkerLists];
+  const std::lock_guard guard(own.lock);
+  if (own.count == 0) {
+    for (; own.count < own.blocks.size(); own.count++) own.blocks[own.count] = Thread::operator new(sizeof(Thread));
+  }
+  void* memory = own.blocks[--own.count];
+  // A block was last used a collection ago.
+  for (size_t offset = 0; own.count != 0 && offset < sizeof(Thread); offset += threading::kCacheLine) {
+    __builtin_prefetch(static_cast<std::byte*>(own.blocks[own.count - 1]) + offset, 1);
+  }
+  return *::new (memory) Thread(std::move(body));
+}
+
+void start_virtual_thread(Thread& parent, Thread& thread) {
+  thread.list = 1 + parent.worker().index() % kWorkerLists;
+  start_thread(thread);
+}
+
 void start_thread(Thread& thread, size_t stack_size) {
-  const size_t live = threads.add(thread);
+  ThreadList& list = lists[thread.list];
+  const bool must_check = list.add(thread);
   try {
-    if (live > thread_allowance.load(std::memory_order_relaxed)) {
+    if (must_check) {
       if (gc::is_memory_nearly_used_up()) throw std::bad_alloc();
-      thread_allowance.store(live + kThreadsPerMemoryCheck, std::memory_order_relaxed);
+      list.allow_more();
     }
     // A small stack would save nothing, since the pooled ones are shared.
     vm.scheduler->spawn(thread, stack_size > vm.scheduler->config().stack_size ? stack_size : 0);
   } catch (const std::bad_alloc&) {
-    threads.retire(thread);
+    list.retire(thread);
     throw;
   }
 }
@@ -110,16 +153,20 @@ void attach_thread(Thread& thread) {
 }
 
 void retire_thread(Thread& thread) {
-  if (Thread* waiter = threads.retire(thread)) threading::unpark(thread, *waiter);
+  if (Thread* waiter = lists[thread.list].retire(thread)) threading::unpark(thread, *waiter);
 }
 
 void free_retired_threads() {
-  while (threads.retired != nullptr) delete std::exchange(threads.retired, threads.retired->next);
+  for (ThreadList& list : lists) {
+    while (list.retired != nullptr) delete std::exchange(list.retired, list.retired->next);
+  }
 }
 
 void for_each_thread(const std::function<void(Thread&)>& visit) {
-  const std::lock_guard guard(threads.lock);
-  for (Thread* thread = threads.oldest; thread != nullptr; thread = thread->next) visit(*thread);
+  for (ThreadList& list : lists) {
+    const std::lock_guard guard(list.lock);
+    for (Thread* thread = list.oldest; thread != nullptr; thread = thread->next) visit(*thread);
+  }
 }
 
 Thread* thread_of(Object* thread_object) { return reinterpret_cast<Thread*>(thread_eetop.get(thread_object)); }
@@ -139,11 +186,11 @@ void unbind_unstarted_thread_object(Object* thread_object) {
 void unbind_thread_object(Thread& thread) {
   threading::refresh_name(thread);
   const Local object(thread, thread.object.get());
-  const Synchronized joiners(thread, object);
-  count_end(thread);
-  status_field().set(thread_fields(object.get()), kTerminated);
-  thread_eetop.set(object, 0);
-  notify(thread, object.get(), true);
+  change_and_notify_all(thread, object, [&] {
+    count_end(thread);
+    status_field().set(thread_fields(object.get()), kTerminated);
+    thread_eetop.set(object, 0);
+  });
   thread.object = Ref();
 }
 

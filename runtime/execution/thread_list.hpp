@@ -12,9 +12,15 @@ namespace heddle::runtime {
 /// as much. Charging it to the heap keeps pauses short while many threads start.
 inline constexpr size_t kThreadCharge = size_t{4} << 10;
 
+/// As `new Thread`, but faster. Throws std::bad_alloc. Does not collect.
+Thread& create_thread(Thread& parent, Thread::Body body);
+
 /// Lists `thread` as live and schedules its fiber. `stack_size` is 0 for the default. Throws std::bad_alloc if there is
 /// no stack for it, or memory is nearly used up. Does not collect.
 void start_thread(Thread& thread, size_t stack_size = 0);
+
+/// The same for a virtual thread.
+void start_virtual_thread(Thread& parent, Thread& thread);
 
 /// Makes the calling OS thread run as `thread`, as `Scheduler::attach` does, and lists it as live.
 void attach_thread(Thread& thread);
@@ -25,7 +31,8 @@ void retire_thread(Thread& thread);
 /// Frees the threads that have ended. For safepoints.
 void free_retired_threads();
 
-/// Visits the live threads, oldest first. `visit` must not poll; it may look at stacks only during a safepoint.
+/// Visits the live threads: platform ones oldest first, and then virtual ones. `visit` must not poll; it may look at
+/// stacks only during a safepoint.
 void for_each_thread(const std::function<void(Thread&)>& visit);
 
 /// The thread that runs a java.lang.Thread, or null if it is not alive. Good until the next poll.

@@ -47,8 +47,8 @@ class TraceWriter {
   explicit TraceWriter(const threading::Timeline& timeline) : timeline_(timeline) {}
 
   std::string write() && {
-    put(R"({{"displayTimeUnit":"ns","otherData":{{"heddle_trace_schema":{},"dropped_events":{}}},"traceEvents":[)",
-        kSchema, timeline_.dropped_events);
+    put(R"({{"otherData":{{"heddle_trace_schema":{},"dropped_events":{}}},"traceEvents":[)", kSchema,
+        timeline_.dropped_events);
     name_tracks();
     for (size_t worker = 0; worker < timeline_.workers.size(); ++worker) follow_worker(worker);
     write_runs();

@@ -123,6 +123,33 @@ TEST_F(StealPolicy, BusyWorkersEvenOutAtTheEndOfASlice) {
   EXPECT_EQ(drain(1), (std::vector{0, 1, 2}));
 }
 
+TEST_F(StealPolicy, WalksATreeDepthFirstAndGivesAThiefItsRoot) {
+  ready({0, 1, 2}, Spawned);
+  EXPECT_EQ(policy->next(0), &fibers[0]);
+  ready({3, 4}, Spawned);
+  EXPECT_EQ(policy->steal(1), nullptr);
+  EXPECT_EQ(policy->steal(1), &fibers[2]);
+  EXPECT_EQ(drain(1), (std::vector{1}));
+  EXPECT_EQ(drain(0), (std::vector{3, 4}));
+}
+
+TEST_F(StealPolicy, AWokenFiberLetsOnlyItsOwnChildrenStartFirst) {
+  ready({0, 1}, Spawned);
+  EXPECT_EQ(policy->next(0), &fibers[0]);
+  ready({2, 3}, Spawned);
+  EXPECT_EQ(policy->next(0), &fibers[2]);
+  ready({0}, Woken);
+  EXPECT_EQ(drain(), (std::vector{3, 0, 1}));
+}
+
+TEST_F(StealPolicy, NewFibersCannotStarveTheQueue) {
+  ready({0}, Yielded);
+  ready({1, 2}, Spawned);
+  policy->end_slice(0);
+  ready({3}, Preempted);
+  EXPECT_EQ(drain(), (std::vector{0, 1, 2, 3}));
+}
+
 TEST_F(StealPolicy, BatchLimitsASteal) {
   use("steal:batch=2", 2);
   ready({0, 1, 2, 3, 4, 5}, Yielded);

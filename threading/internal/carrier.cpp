@@ -121,7 +121,7 @@ void Carrier::fiber_main(Transfer transfer) noexcept {
   WorkerState& worker = *worker_;
   FiberControl& control = fiber.control();
   worker.begin_run(fiber);
-  control.worker = &worker;
+  worker.fibers_moved_here += std::exchange(control.worker, &worker) != &worker ? 1 : 0;
   control.carrier = this;
   control.running.store(true, std::memory_order_relaxed);
   worker.ran_foreground |= !fiber.background();

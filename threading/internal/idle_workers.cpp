@@ -17,10 +17,14 @@ constexpr int64_t kDozeDivisor = 8;
 constexpr int64_t kShortestDozeNs = 50 * kMicrosecond;
 constexpr int64_t kLongestDozeNs = 500 * kMicrosecond;
 constexpr int64_t kLeastPatienceNs = 4 * kMicrosecond;
-constexpr int64_t kMostPatienceNs = 256 * kMicrosecond;
+constexpr int64_t kMostPatienceNs = 512 * kMicrosecond;
 /// Long enough for the two attempts that it takes to see that a fiber has been left waiting.
 constexpr int64_t kGlanceNs = kLeastPatienceNs + 2 * kLookIntervalNs;
+/// Stolen work has paid if it lasts this long, and that much more for each fiber whose data had to change cores.
 constexpr int64_t kWorthStealingNs = 20 * kMicrosecond;
+constexpr int64_t kWorthMovingNs = 1500;
+/// Patience wears off by this fraction with each attempt, or a thief would never find that work has grown.
+constexpr int64_t kPatienceDecay = 16;
 
 }  // namespace
 
@@ -33,7 +37,7 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
   worker.idle.store(true);
   const bool alone = watchers_.fetch_add(1) == 0;
   int64_t watching_since_ns = now_ns();
-  adapt_patience(searchers_[worker.index()], watching_since_ns);
+  adapt_patience(worker, watching_since_ns);
 
   Fiber* fiber = search(worker, alone || !core_.oversubscribed ? kSpinNs : 0);
   while (fiber == nullptr) {
@@ -56,8 +60,11 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
   return fiber;
 }
 
-void IdleWorkers::adapt_patience(Searcher& searcher, int64_t now) {
-  const bool wasted = now - searcher.stole_at_ns < kWorthStealingNs;
+void IdleWorkers::adapt_patience(WorkerState& worker, int64_t now) {
+  Searcher& searcher = searchers_[worker.index()];
+  const int64_t moves = std::exchange(worker.fibers_moved_here, 0);
+  const bool wasted =
+      searcher.stole_at_ns != 0 && now - searcher.stole_at_ns < kWorthStealingNs + moves * kWorthMovingNs;
   searcher.patience_ns =
       std::clamp(wasted ? searcher.patience_ns * 2 : searcher.patience_ns / 2, kLeastPatienceNs, kMostPatienceNs);
   searcher.next_steal_ns = wasted ? now + searcher.patience_ns : now;
@@ -82,6 +89,7 @@ Fiber* IdleWorkers::look(WorkerState& worker, int64_t now) {
   Searcher& searcher = searchers_[worker.index()];
   if (now < searcher.next_steal_ns) return nullptr;
   searcher.next_steal_ns = now + searcher.patience_ns;
+  searcher.patience_ns = std::max(kLeastPatienceNs, searcher.patience_ns - searcher.patience_ns / kPatienceDecay);
   Fiber* fiber = worker.policy.steal(worker.index());
   if (fiber != nullptr) {
     searcher.stole_at_ns = now;

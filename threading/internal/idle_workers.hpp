@@ -39,7 +39,7 @@ class IdleWorkers {
     uint32_t fibers_readied = 0;
   };
 
-  static void adapt_patience(Searcher& searcher, int64_t now);
+  void adapt_patience(WorkerState& worker, int64_t now);
   Fiber* search(WorkerState& worker, int64_t duration_ns);
   Fiber* look(WorkerState& worker, int64_t now);
   bool others_are_busy(WorkerState& worker);

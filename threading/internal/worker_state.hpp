@@ -120,6 +120,10 @@ class WorkerState : public Worker {
   std::atomic<uint32_t> native_calls{0};
   std::atomic<uint32_t> fibers_readied{0};
   bool ran_foreground = false;
+  /// Fibers that it took up from another worker since it was last idle.
+  int64_t fibers_moved_here = 0;
+  /// When one of its fibers last won a monitor by spinning.
+  int64_t spun_at_ns = 0;
   StackCache stack_cache;
   std::vector<Fiber*> fibers_that_ran;
 

@@ -1,25 +1,23 @@
 // The default policy.
 //
 // A worker runs signalled fibers first, since they have been waiting on the outside world and seldom run long. Next
-// comes the fiber that its last one woke, whose data is hot, and then the queue. The end of a slice undoes any
-// unfairness.
+// comes the fiber that its last one woke, whose data is hot, then new fibers, and then the queue. A woken fiber lets
+// its own new children go first, or a parent that joins them in turn would wait once for each. The end of a slice
+// undoes any unfairness.
 //
 // Stealing is patient: a thief takes only fibers that it already saw waiting on its previous attempt. A chain of
 // hand-offs thus stays on one core, where each step costs less than moving a cache line would.
 
 #include <algorithm>
-#include <atomic>
-#include <mutex>
+#include <utility>
 #include <vector>
 
-#include "threading/internal/os.hpp"
 #include "threading/policies/plugin.hpp"
+#include "threading/policies/steal_queues.hpp"
 #include "threading/random.hpp"
 
 namespace heddle::threading {
 namespace {
-
-constexpr auto kRelaxed = std::memory_order_relaxed;
 
 enum class Victim : uint8_t { Round, Random, Busiest };
 
@@ -30,45 +28,26 @@ Victim parse_victim(std::string_view text) {
 
 unsigned parse_batch(std::string_view text) { return parse_count(text, 1, 1U << 16); }
 
-/// A worker's counters as a thief last saw them.
+/// A worker as a thief last saw it.
 struct Sample {
-  int64_t pushed = 0;
-  int64_t run_next_fills = 0;
+  Mark run_next = 0;
+  Mark queues = 0;
+  Mark newcomers = 0;
 };
 
 struct alignas(kCacheLine) Local {
-  [[nodiscard]] int64_t size() const { return pushed.load(kRelaxed) - taken.load(kRelaxed); }
+  [[nodiscard]] int64_t size() const { return queues.size() + newcomers.size(); }
 
-  void push(FiberQueue& list, Fiber& fiber) {
-    const std::lock_guard guard(lock);
-    list.push_back(fiber);
-    add_unshared(pushed, 1);
+  void adopt(FiberQueue batch) {
+    while (Fiber* fiber = batch.pop_front()) queues.push(RunQueues::kOrdinary, *fiber);
   }
 
-  Fiber* pop(FiberQueue& list) {
-    if (size() == 0) return nullptr;
-    const std::lock_guard guard(lock);
-    Fiber* fiber = list.pop_front();
-    if (fiber != nullptr) add_unshared(taken, 1);
-    return fiber;
-  }
-
-  Fiber* take_run_next() {
-    return run_next.load(kRelaxed) == nullptr ? nullptr : run_next.exchange(nullptr, std::memory_order_acquire);
-  }
-
-  /// Only its own worker fills it.
-  std::atomic<Fiber*> run_next{nullptr};
-  std::atomic<int64_t> run_next_fills{0};
-
-  SpinLock lock;
-  FiberQueue signalled;
-  FiberQueue queue;
-  /// They count over both lists.
-  std::atomic<int64_t> pushed{0};
-  std::atomic<int64_t> taken{0};
+  RunNext run_next;
+  RunQueues queues;
+  Newcomers newcomers;
 
   // The rest is private to the worker.
+  const Fiber* running = nullptr;
   bool may_have_signalled = false;
   bool ran_signalled = false;
   bool ran_queued = false;
@@ -90,27 +69,17 @@ class StealPolicy final : public Policy {
 
   void ready(unsigned worker, Fiber& fiber, Readiness why) override {
     Local& local = locals_[worker];
-    if (uses_run_next && (why == Readiness::Woken || why == Readiness::Spawned) &&
-        local.run_next.load(kRelaxed) == nullptr) {
-      add_unshared(local.run_next_fills, 1);
-      local.run_next.store(&fiber, std::memory_order_release);
-    } else if (why == Readiness::Signalled) {
-      local.may_have_signalled = true;
-      local.push(local.signalled, fiber);
-    } else {
-      local.push(local.queue, fiber);
-    }
+    if (uses_run_next && why == Readiness::Woken && local.run_next.try_fill(fiber)) return;
+    if (uses_run_next && why == Readiness::Spawned) return local.newcomers.add(fiber, local.running);
+    local.may_have_signalled |= why == Readiness::Signalled;
+    local.queues.push(why == Readiness::Signalled ? RunQueues::kSignalled : RunQueues::kOrdinary, fiber);
   }
 
   Fiber* next(unsigned worker) override {
     Local& local = locals_[worker];
-    if (local.may_have_signalled && !local.queue_first) {
-      if (Fiber* fiber = next_signalled(local)) return fiber;
-    }
-    if (Fiber* fiber = local.take_run_next()) return fiber;
-    local.ran_queued = true;
-    if (Fiber* fiber = local.pop(local.queue)) return fiber;
-    return next_signalled(local);
+    Fiber* fiber = take_own(local);
+    if (fiber != nullptr) local.running = fiber;
+    return fiber;
   }
 
   Fiber* steal(unsigned worker) override {
@@ -118,33 +87,35 @@ class StealPolicy final : public Policy {
     for (size_t tried = 1; tried < locals_.size(); ++tried) {
       const unsigned index = next_victim(worker);
       Local& victim = locals_[index];
-      const Sample now{victim.pushed.load(kRelaxed), victim.run_next_fills.load(kRelaxed)};
+      const Sample now{victim.run_next.mark(), victim.queues.mark(), victim.newcomers.mark()};
       const Sample before = std::exchange(thief.samples[index], now);
-      if (victim.taken.load(kRelaxed) < before.pushed) {
-        transfer(victim, thief, (victim.size() + 1) / 2);
-        if (Fiber* fiber = next(worker)) return fiber;
+      if (victim.queues.has_waited_since(before.queues)) {
+        thief.adopt(victim.queues.take_oldest(half_of(victim.queues.size() + 1)));
+      } else if (now.newcomers == before.newcomers && victim.newcomers.size() != 0) {
+        thief.adopt(victim.newcomers.take_oldest(half_of(victim.newcomers.size() + 1)));
+      } else if (now.run_next == before.run_next) {
+        if (Fiber* fiber = victim.run_next.take()) thief.queues.push(RunQueues::kOrdinary, *fiber);
       }
-      if (now.run_next_fills == before.run_next_fills) {
-        if (Fiber* fiber = victim.take_run_next()) return fiber;
-      }
+      if (Fiber* fiber = next(worker)) return fiber;
     }
     return nullptr;
   }
 
   void end_slice(unsigned worker) override {
     Local& local = locals_[worker];
-    if (Fiber* fiber = local.take_run_next()) local.push(local.queue, *fiber);
+    while (Fiber* fiber = local.newcomers.pop(nullptr)) local.queues.push(RunQueues::kOrdinary, *fiber);
+    if (Fiber* fiber = local.run_next.take()) local.queues.push(RunQueues::kOrdinary, *fiber);
     local.queue_first = local.ran_signalled && !local.ran_queued;
     local.ran_signalled = local.ran_queued = false;
     if (locals_.size() == 1) return;
     // Busy workers never steal, so this is what gives fibers on a crowded worker their share.
     Local& other = locals_[next_victim(worker)];
-    transfer(other, local, (other.size() - local.size()) / 2);
+    local.adopt(other.queues.take_oldest(half_of(other.queues.size() - local.queues.size())));
   }
 
   [[nodiscard]] bool has_ready(unsigned worker) const override {
     const Local& local = locals_[worker];
-    return local.run_next.load(kRelaxed) != nullptr || local.size() > 0;
+    return local.run_next.peek() != nullptr || local.size() > 0;
   }
 
   Victim victim_choice = Victim::Round;
@@ -153,27 +124,29 @@ class StealPolicy final : public Policy {
   bool uses_run_next = true;
 
  private:
-  static Fiber* next_signalled(Local& local) {
-    Fiber* fiber = local.pop(local.signalled);
+  static Fiber* take_own(Local& local) {
+    if (local.may_have_signalled && !local.queue_first) {
+      if (Fiber* fiber = take_signalled(local)) return fiber;
+    }
+    if (local.newcomers.size() != 0) {
+      if (Fiber* fiber = local.newcomers.pop(local.run_next.peek())) return fiber;
+    }
+    if (Fiber* fiber = local.run_next.take()) return fiber;
+    local.ran_queued = true;
+    if (Fiber* fiber = local.queues.pop(RunQueues::kOrdinary)) return fiber;
+    if (Fiber* fiber = take_signalled(local)) return fiber;
+    // A thief may have emptied the slot that held these back.
+    return local.newcomers.size() != 0 ? local.newcomers.pop(nullptr) : nullptr;
+  }
+
+  static Fiber* take_signalled(Local& local) {
+    Fiber* fiber = local.queues.pop(RunQueues::kSignalled);
     local.may_have_signalled = fiber != nullptr;
     local.ran_signalled |= fiber != nullptr;
     return fiber;
   }
 
-  /// Moves up to `count` of the fibers that have waited longest.
-  void transfer(Local& from, Local& to, int64_t count) const {
-    if (count <= 0) return;
-    FiberQueue batch;
-    {
-      const std::lock_guard guard(from.lock);
-      count = std::min({count, from.size(), largest_batch});
-      for (int64_t moved = 0; moved < count; ++moved) {
-        batch.push_back(*(from.signalled.empty() ? from.queue : from.signalled).pop_front());
-      }
-      add_unshared(from.taken, count);
-    }
-    while (Fiber* fiber = batch.pop_front()) to.push(to.queue, *fiber);
-  }
+  [[nodiscard]] int64_t half_of(int64_t count) const { return std::min(count / 2, largest_batch); }
 
   /// Another worker. Equally busy ones take turns, or a fiber in a run-next slot could be overlooked for good.
   unsigned next_victim(unsigned worker) {
@@ -196,7 +169,7 @@ constexpr PolicyParameter kParameters[] = {
      set<StealPolicy, &StealPolicy::victim_choice, parse_victim>},
     {"batch", "N", "the most threads that one steal takes, of half the queue (default: 64)",
      set<StealPolicy, &StealPolicy::largest_batch, parse_batch>},
-    {"run-next", "true|false", "a woken thread runs next on its waker's worker (default: true)",
+    {"run-next", "true|false", "a woken or new thread runs next on the same worker (default: true)",
      set<StealPolicy, &StealPolicy::uses_run_next, parse_bool>}};
 
 }  // namespace

@@ -40,6 +40,8 @@ constinit ThreadField<int32_t> thread_priority{"priority"};
 constinit ThreadField<int64_t> thread_stack_size{"stackSize"};
 constinit KnownField<bool> thread_interrupted{kThread, "interrupted"};
 constinit KnownField<bool> thread_stillborn{kThread, "stillborn"};
+constinit KnownField<Object*> thread_container{kThread, "container"};
+constinit KnownMethod stream_of{"java/util/Arrays", "stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;"};
 constinit KnownClass thread_class{kThread};
 constinit KnownMethod thread_run{kThread, "run"};
 constinit KnownMethod to_thread_state{"jdk/internal/misc/VM", "toThreadState"};
@@ -57,12 +59,13 @@ void start(Thread& thread, Handle self) {
   if (thread_of(self.get()) != nullptr) throw_new(thread, "java/lang/IllegalThreadStateException");
   Thread* started = nullptr;
   try {
-    started = new Thread(run_java_thread);
+    started = &create_thread(thread, run_java_thread);
     started->is_daemon = thread_daemon.get(self.get());
     started->set_priority(thread_priority.get(self.get()));
     // The library's cleaners wake on a timer for ever, which must not hide that the program is stuck.
     started->set_background(class_of(self.get()).name == "jdk/internal/misc/InnocuousThread");
     bind_thread_object(*started, self.get());
+    if (!is_platform_thread(*started)) return start_virtual_thread(thread, *started);
     return start_thread(*started, std::max<int64_t>(0, thread_stack_size.get(self.get())));
   } catch (const std::bad_alloc&) {
     if (started != nullptr) unbind_unstarted_thread_object(self.get());
@@ -126,7 +129,8 @@ void set_priority(Object* self, int32_t priority) {
   thread_priority.field().set(thread_fields(self), priority);
 }
 
-Array* all_threads(Thread& thread) {
+template <typename Filter>
+Array* threads_where(Thread& thread, Filter is_wanted) {
   // Allocating may collect, so the array is made first, and again if more threads have started since.
   std::vector<Object*> objects;
   Array* result = nullptr;
@@ -134,7 +138,7 @@ Array* all_threads(Thread& thread) {
     result = new_array_of(thread, thread_class.get(thread), static_cast<int32_t>(objects.size()));
     objects.clear();
     for_each_thread([&](const Thread& other) {
-      if (is_platform_thread(other)) objects.push_back(other.object.get());
+      if (is_wanted(other)) objects.push_back(other.object.get());
     });
   } while (objects.size() > static_cast<size_t>(result->length));
   for (size_t i = 0; i < objects.size(); i++) gc::write_ref(result, result->data<Ref>() + i, Ref(objects[i]));
@@ -143,6 +147,25 @@ Array* all_threads(Thread& thread) {
   copy_array(thread, spacious, 0, exact, 0, exact.array()->length);
   return exact.array();
 }
+
+Array* all_threads(Thread& thread) { return threads_where(thread, is_platform_thread); }
+
+// The library's root container keeps a concurrent set of the virtual threads that belong to no other, which costs more
+// than starting one does. Here that set is read off the VM's own lists when it is asked for.
+
+Array* members_of_root(Thread& thread, Handle root) {
+  return threads_where(thread, [&](const Thread& other) {
+    if (!other.object) return false;
+    Object* container = thread_container.get(other.object.get());
+    return container == nullptr || container == root.get();
+  });
+}
+
+Object* stream_root_members(Thread& thread, Handle root) {
+  return stream_of.call<Object*>(thread, Local(thread, members_of_root(thread, root)));
+}
+
+int64_t count_root_members(Thread& thread, Handle root) { return members_of_root(thread, root)->length; }
 
 Array* dump_threads(Thread& thread, Handle threads) {
   return dump_stack_traces(thread, require_non_null(thread, threads), kMaxStackTraceDepth);
@@ -230,6 +253,13 @@ void add_thread_natives() {
           leaf<[](Object* /*bindings*/) {}>("ensureMaterializedForStackWalk"),
       });
   add_natives("jdk/internal/misc/Unsafe", {native<park>("park"), leaf<unpark>("unpark")});
+  add_natives("jdk/internal/vm/ThreadContainers$RootContainer$TrackingRootContainer",
+              {
+                  leaf<[](Object* /*root*/, Object* /*member*/) {}>("onStart"),
+                  leaf<[](Object* /*root*/, Object* /*member*/) {}>("onExit"),
+                  native<count_root_members>("threadCount"),
+                  native<stream_root_members>("threads"),
+              });
   // With no continuations, the library makes each virtual thread an ordinary one, and so a fiber.
   add_natives("jdk/internal/vm/ContinuationSupport", {leaf<[] { return false; }>("isSupported0")});
   add_natives("jdk/internal/vm/Continuation", {nothing("registerNatives"), nothing("pin"), nothing("unpin")});

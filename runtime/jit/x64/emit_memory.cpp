@@ -1,5 +1,6 @@
 // Nodes that touch objects: accesses, barriers, allocation, type tests and locks.
 
+#include "runtime/execution/monitors.hpp"
 #include "runtime/jit/ir/layout.hpp"
 #include "runtime/jit/x64/emitter.hpp"
 
@@ -229,9 +230,24 @@ void Emitter::emit_monitor_enter(const Step& step) {
     mov(eax, input(step, 0));
     call_routine(Routine::EnterMonitor, step);
   });
-  SlowPath& held = defer([this, &slow, push_record] {
-    cmp(eax, edx);
+  // A thread's address has 32 bits, so the lower half of the monitor's owner is all of it.
+  SlowPath& inflated = defer([this, &slow, push_record] {
+    test(al, kInflated);
+    jump_if(Flag::Equal, slow.entry);
+    push(rcx);
+    lea(ecx, ptr[rax - kInflated]);
+    xor_(eax, eax);
+    lock();
+    cmpxchg(dword[rcx + threading::Monitor::kOwnerOffset], edx);
+    mov(eax, ecx);
+    pop(rcx);
     jump_if(Flag::NotEqual, slow.entry);
+    mov(dword[rax + threading::Monitor::kDepthOffset], 1);
+    push_record(kOwnRecord);
+  });
+  SlowPath& held = defer([this, &inflated, push_record] {
+    cmp(eax, edx);
+    jump_if(Flag::NotEqual, inflated.entry);
     push_record(kRecursiveRecord);
   });
   mov(rdx, top);
@@ -247,6 +263,7 @@ void Emitter::emit_monitor_enter(const Step& step) {
   push_record(kOwnRecord);
   bind(slow.back);
   bind(held.back);
+  bind(inflated.back);
 }
 
 /// The second input is a zero.
@@ -270,14 +287,22 @@ void Emitter::emit_monitor_exit(const Step& step) {
   cmp(tag, kOwnRecord);
   jump_if(Flag::NotEqual, not_own.entry);
   const Xbyak::Address lock_word = dword[rdx * gc::kObjectAlignment + kLockWord];
+  SlowPath& inflated = defer([this, &step, &slow, lock_word] {
+    mov(edx, lock_word);
+    test(dl, kInflated);
+    jump_if(Flag::Equal, slow.entry);
+    lock();
+    cmpxchg(dword[rdx + threading::Monitor::kOwnerOffset - kInflated], input(step, 1));
+    jump_if(Flag::NotEqual, slow.entry);
+  });
   lea(eax, ptr[r15 + context_to_thread()]);
-  // An inflated lock is not worth a locked instruction that must fail.
   cmp(eax, lock_word);
-  jump_if(Flag::NotEqual, slow.entry);
+  jump_if(Flag::NotEqual, inflated.entry);
   lock();
   cmpxchg(lock_word, input(step, 1));
   jump_if(Flag::NotEqual, slow.entry);
   bind(not_own.back);
+  bind(inflated.back);
   sub(top, kRecordSize);
   bind(slow.back);
 }
