@@ -40,6 +40,9 @@ struct Config {
   size_t stress_bytes = 0;
   /// Check every root and field around each collection, and make evacuated memory fault when touched.
   bool verify = false;
+  /// Clear references only in collections that are asked for, or before memory runs out, so that the program cannot
+  /// tell when the others happen.
+  bool clears_on_request = false;
   /// The most workers that take part in a collection. 0 is one for each usable CPU. A collector sees the final number.
   unsigned threads = 0;
   unsigned tenure = 1;

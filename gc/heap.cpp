@@ -225,7 +225,8 @@ class Heap::State {
   void notify_host(Fiber& self) { roots_.host.collected(self, references().has_pending()); }
 
   /// `request` is the size of the object that did not fit, or nothing if the program asked for the collection.
-  void collect_stopped(Fiber& self, const Plan& plan, std::optional<size_t> request) {
+  void collect_stopped(Fiber& self, Plan plan, std::optional<size_t> request) {
+    plan.keeps_referents = config_.clears_on_request && request && plan.soft_references == SoftReferences::Keep;
     for (AllocationBuffer& buffer : buffers_) retire(buffer);
     verify(self, "before a collection", "verify_before");
     const size_t used_before = ledger_.used();

@@ -30,7 +30,7 @@ void outside_safepoints(Fiber& self, FunctionRef work) {
 }
 
 void bind_to_os_thread(Fiber& self) {
-  if (!self.control().bound) self.control().carrier->bind(self);
+  if (!self.control().bound && !worker_of(self).interests.determinism) self.control().carrier->bind(self);
 }
 
 void call_bound(Fiber& self, FunctionRef body) {

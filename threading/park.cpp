@@ -28,8 +28,13 @@ namespace {
 bool has_permit(Fiber& self) { return self.control().park_state.load(std::memory_order_relaxed) == ParkState::Permit; }
 
 [[gnu::noinline]] WakeCause park_timed(Fiber& self, Deadline deadline) {
-  if (deadline.expired()) return WakeCause::TimedOut;
   WorkerState& worker = worker_of(self);
+  if (worker.interests.determinism && self.wait().reason != WaitReason::Io) {
+    worker.policy.set_timer(self, deadline.ns());
+    park(self);
+    return worker.policy.cancel_timer(self) ? WakeCause::Unparked : WakeCause::TimedOut;
+  }
+  if (deadline.expired()) return WakeCause::TimedOut;
   worker.timers.add(self, deadline);
   worker.core.ticker.cover(deadline);
   park(self);

@@ -40,6 +40,11 @@ class Policy {
   struct Interests {
     bool runs = false;     ///< `started` and `stopped`
     bool waiters = false;  ///< `choose_waiter`
+    /// For a policy that decides every switch on its one worker. It keeps time itself, through `set_timer`, and no
+    /// fiber runs on another OS thread, so a native call that blocks holds up all of them.
+    bool determinism = false;
+    /// With `determinism`: not even the ticker has a thread, so no `Semaphore` wakes a fiber.
+    bool one_thread = false;
   };
 
   virtual ~Policy() = default;
@@ -68,6 +73,11 @@ class Policy {
 
   /// The index of the fiber that a monitor wakes, on `notify` or on exit. There are at least two, oldest first.
   virtual size_t choose_waiter(unsigned /*worker*/, std::span<Fiber* const> /*waiters*/) { return 0; }
+
+  /// With `Interests::determinism` these two bracket each timed wait but those for I/O, and `due_ns` is on the policy's
+  /// own clock. The policy unparks the fiber when it is due, and then returns false from `cancel_timer`.
+  virtual void set_timer(Fiber& /*fiber*/, int64_t /*due_ns*/) {}
+  virtual bool cancel_timer(Fiber& /*fiber*/) { return true; }
 
   /// Set by the scheduler, for the policy to call from any thread: the fiber on that worker comes back as `Displaced`
   /// at its next poll.

@@ -34,7 +34,7 @@ void launch(Core& core, unsigned first_worker) {
   for (unsigned index = first_worker; index < core.config.workers; ++index) {
     core.carriers.hand_back(*core.workers[index]);
   }
-  core.ticker.start();
+  if (!core.workers.front()->interests.one_thread) core.ticker.start();
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ class EachRoot final : public RootVisitor {
 void Collection::end_phase(std::string_view name) { threading::end_phase(self_, name); }
 
 void Collection::begin_trace() {
-  roots_.references.start_discovery(plan_.soft_references);
+  roots_.references.start_discovery(plan_.soft_references, plan_.keeps_referents);
   plan_.is_young ? large_.condemn_young(plan_.tenure) : large_.condemn_all();
 }
 

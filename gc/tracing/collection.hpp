@@ -23,6 +23,8 @@ struct Plan {
   /// In a young collection, an object that has survived this many is promoted.
   unsigned tenure = 0;
   SoftReferences soft_references = SoftReferences::Keep;
+  /// Treat every reference as strong.
+  bool keeps_referents = false;
 };
 
 /// The steps of one collection that do not depend on the collector.

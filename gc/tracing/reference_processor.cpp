@@ -12,10 +12,10 @@ Ref& ReferenceProcessor::referent(Object* reference) const {
   return reference->field<Ref>(layout_.referent);
 }
 
-void ReferenceProcessor::start_discovery(SoftReferences soft_references) {
+void ReferenceProcessor::start_discovery(SoftReferences soft_references, bool keeps_referents) {
   soft_references_ = soft_references;
-  discovering_ = true;
-  kept_soft_referents_ = false;
+  discovering_ = !keeps_referents;
+  kept_soft_referents_ = keeps_referents;
 }
 
 Ref* ReferenceProcessor::discover(Object* reference) {

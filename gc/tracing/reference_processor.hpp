@@ -21,7 +21,7 @@ class ReferenceProcessor {
   /// The `referent` field of a Reference.
   Ref& referent(Object* reference) const;
 
-  void start_discovery(SoftReferences soft_references);
+  void start_discovery(SoftReferences soft_references, bool keeps_referents);
   /// Notes a live Reference at its final address. Returns its `referent` field if that must be traced as a strong one.
   /// Any tracing thread may call it.
   Ref* discover(Object* reference);

@@ -15,7 +15,10 @@ constexpr std::chrono::seconds kIdleLifetime{10};
 
 }  // namespace
 
-void run_offloaded(Fiber& self, FunctionRef job) { worker_of(self).core.offload_pool.run(self, job); }
+void run_offloaded(Fiber& self, FunctionRef job) {
+  WorkerState& worker = worker_of(self);
+  worker.interests.determinism ? job() : worker.core.offload_pool.run(self, job);
+}
 
 void OffloadPool::run(Fiber& self, FunctionRef body) {
   std::atomic<NodeState>& state = self.control().node_state;

@@ -133,7 +133,7 @@ void Ticker::check_timers(WorkerState& worker, int64_t now) {
 
 void Ticker::check_native_call(WorkerState& worker, int64_t now, bool regular_tick) {
   const uintptr_t status = worker.status.load();
-  if (status == WorkerState::kActive || status == WorkerState::kSafe) return;
+  if (status == WorkerState::kActive || status == WorkerState::kSafe || worker.interests.determinism) return;
   Sighting& sighting = sightings_[worker.index()];
   const uint32_t call = worker.native_calls.load(std::memory_order_relaxed);
   const bool same_call = call == sighting.call;
