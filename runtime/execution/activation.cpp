@@ -34,6 +34,18 @@ Activation& Activation::operator++() {
   return *this;
 }
 
+bool is_inspected(const Method& method) {
+  return (method.name == "executePrivileged" || method.name == "runWith") && method.holder->name.starts_with("java/");
+}
+
+Object* Activation::reference_argument(uint16_t slot) const {
+  if (scope_ == nullptr) return Ref::from_bits(frame_->locals()[slot]).get();
+  for (const KeptValue& value : scope_->values.in(compiled_.code().values)) {
+    if (value.place == slot) return Ref::from_bits(static_cast<uint32_t>(compiled_.read(value))).get();
+  }
+  return nullptr;
+}
+
 std::vector<Object*> Activation::locked_objects() const {
   const auto offset = reinterpret_cast<std::byte*>(frame_) - thread_->view(thread_->host_frames_base());
   const uint32_t tag = scope_ != nullptr ? LockRecord::kCompiledFrame : static_cast<uint32_t>(offset);

@@ -11,6 +11,9 @@ namespace heddle::runtime {
 
 class Thread;
 
+/// Whether the VM's stack walks read the method's arguments, which the compiler must then leave as real objects.
+bool is_inspected(const Method& method);
+
 /// One call of a method on a thread's stack, as Java sees it: interpreted, compiled or inlined. It is also the range
 /// from there down to the oldest, and its own iterator. It stays valid while that frame is on the stack.
 class Activation {
@@ -21,8 +24,8 @@ class Activation {
   explicit operator bool() const { return frame_ != nullptr; }
   Method& method() const { return scope_ != nullptr ? *scope_->method : frame_->method(); }
   uint32_t bci() const { return scope_ != nullptr ? std::max(scope_->bci, 0) : frame_->bci(); }
-  /// Null if it is compiled.
-  Frame* interpreted_frame() const { return scope_ != nullptr ? nullptr : frame_; }
+  /// The argument in that slot, for a method that `is_inspected` and that has yet to use it.
+  Object* reference_argument(uint16_t slot) const;
   /// The objects whose monitors it has entered, latest first.
   std::vector<Object*> locked_objects() const;
 

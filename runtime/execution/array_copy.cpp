@@ -12,9 +12,6 @@ namespace {
 constexpr std::string_view kArrayStore = "java/lang/ArrayStoreException";
 constexpr std::string_view kOutOfBounds = "java/lang/ArrayIndexOutOfBoundsException";
 
-/// Copied between polls: about a microsecond's worth.
-constexpr int32_t kChunkBytes = 16 << 10;
-
 /// As memmove, which may copy byte by byte, and so show a racing reader half of an element.
 template <typename T>
 [[gnu::optimize("no-tree-loop-distribute-patterns")]] void move_elements(T* to, const T* from, size_t count) {
@@ -32,16 +29,6 @@ template <typename T>
     for (; count >= kPerBlock; count -= kPerBlock) move_block(count - kPerBlock);
     for (; count > 0; count--) to[count - 1] = from[count - 1];
   }
-}
-
-void copy_unchecked(Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
-  switch (source->shape().element_shift) {
-    case 0: std::memmove(target->data<uint8_t>() + to, source->data<uint8_t>() + from, count); break;
-    case 1: move_elements(target->data<uint16_t>() + to, source->data<uint16_t>() + from, count); break;
-    case 2: move_elements(target->data<uint32_t>() + to, source->data<uint32_t>() + from, count); break;
-    default: move_elements(target->data<uint64_t>() + to, source->data<uint64_t>() + from, count); break;
-  }
-  if (target->shape().kind == gc::ShapeKind::ReferenceArray) gc::after_write(target, target->data<Ref>() + to, count);
 }
 
 void copy_checking_types(Thread& thread, Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
@@ -90,6 +77,16 @@ void check_ranges(Thread& thread, Array* source, int64_t from, Array* target, in
 
 }  // namespace
 
+void copy_elements_unchecked(Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
+  switch (source->shape().element_shift) {
+    case 0: std::memmove(target->data<uint8_t>() + to, source->data<uint8_t>() + from, count); break;
+    case 1: move_elements(target->data<uint16_t>() + to, source->data<uint16_t>() + from, count); break;
+    case 2: move_elements(target->data<uint32_t>() + to, source->data<uint32_t>() + from, count); break;
+    default: move_elements(target->data<uint64_t>() + to, source->data<uint64_t>() + from, count); break;
+  }
+  if (target->shape().kind == gc::ShapeKind::ReferenceArray) gc::after_write(target, target->data<Ref>() + to, count);
+}
+
 bool try_copy_array(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t length) {
   if (source == nullptr || target == nullptr || (source_start | target_start | length) < 0) return false;
   const Class& type = class_of(target);
@@ -97,9 +94,10 @@ bool try_copy_array(Object* source, int32_t source_start, Object* target, int32_
     return false;
   auto* from = static_cast<Array*>(source);
   auto* to = static_cast<Array*>(target);
-  if (length > std::min({from->length - source_start, to->length - target_start, kChunkBytes >> type.element_shift}))
+  if (length >
+      std::min({from->length - source_start, to->length - target_start, kCopyChunkBytes >> type.element_shift}))
     return false;
-  if (length != 0) copy_unchecked(from, source_start, to, target_start, length);
+  if (length != 0) copy_elements_unchecked(from, source_start, to, target_start, length);
   return true;
 }
 
@@ -115,10 +113,10 @@ void copy_array(Thread& thread, Handle source, int32_t source_start, Handle targ
   const bool backwards = source.ref() == target.ref() && source_start < target_start;
   for (int32_t done = 0; done < length;) {
     if (done != 0) threading::poll(thread);
-    const int32_t count = std::min(length - done, kChunkBytes >> source_class.element_shift);
+    const int32_t count = std::min(length - done, kCopyChunkBytes >> source_class.element_shift);
     const int32_t skip = backwards ? length - done - count : done;
     if (always_fits) {
-      copy_unchecked(source.array(), source_start + skip, target.array(), target_start + skip, count);
+      copy_elements_unchecked(source.array(), source_start + skip, target.array(), target_start + skip, count);
     } else {
       copy_checking_types(thread, source.array(), source_start + skip, target.array(), target_start + skip, count);
     }

@@ -150,6 +150,17 @@ class CompiledFrame {
   ReturnSlot caller_slot() const { return slot_ + 1 + code_->frame_size / sizeof(*slot_); }
   CompiledFrame caller() const { return CompiledFrame(caller_slot()); }
 
+  /// The bits of a value that is not a virtual object.
+  uint64_t read(const KeptValue& value) const {
+    switch (value.source) {
+      case KeptValue::Source::Register: return saved_register(slot_, value.which);
+      case KeptValue::Source::Spill: return spill_slot(slot_, value.which);
+      case KeptValue::Source::WideConstant: return code_->wide_constants[value.which];
+      case KeptValue::Source::ObjectConstant: return code_->objects[value.which].bits();
+      default: return value.which;
+    }
+  }
+
  private:
   ReturnSlot slot_ = nullptr;
   CompiledCode* code_ = nullptr;

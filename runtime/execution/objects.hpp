@@ -45,6 +45,12 @@ void copy_array(Thread& thread, Handle source, int32_t source_start, Handle targ
 /// The same, unless it would throw, check elements or poll: then it returns false. Does not collect.
 bool try_copy_array(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t length);
 
+/// Copied between polls: about a microsecond's worth.
+inline constexpr int32_t kCopyChunkBytes = 16 << 10;
+
+/// For a chunk whose types and ranges have been checked. Does not collect.
+void copy_elements_unchecked(Array* source, int32_t from, Array* target, int32_t to, int32_t count);
+
 /// Does not collect.
 int32_t identity_hash(Thread& thread, Object* object);
 

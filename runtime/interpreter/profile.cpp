@@ -13,6 +13,20 @@ Op op_at(const Method& method, uint32_t bci) {
 
 }  // namespace
 
+void CallProfile::record_other(uint32_t type) {
+  Receiver* rarest = receivers.data();
+  for (Receiver& receiver : receivers) {
+    if (receiver.type == type) {
+      receiver.count++;
+      return;
+    }
+    if (receiver.count < rarest->count) rarest = &receiver;
+  }
+  // The rarest class wears away, so one that becomes common later still gets a place.
+  overflowed |= rarest->type != 0;
+  if (rarest->count-- <= 1) *rarest = {type, 1};
+}
+
 bool was_reached(const Method& method, uint32_t bci) { return op_at(method, bci) != Op::Quicken; }
 
 BranchProfile branch_profile(const Method& method, uint32_t bci) {

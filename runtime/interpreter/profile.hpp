@@ -20,7 +20,7 @@ struct CallProfile {
   };
 
   Method* resolved = nullptr;
-  std::array<Receiver, 2> receivers{};
+  std::array<Receiver, 4> receivers{};
   uint32_t calls = 0;
   /// Whether there have been more classes than fit. The counts are then too low.
   bool overflowed = false;
@@ -29,15 +29,12 @@ struct CallProfile {
     calls++;
     if (receivers[0].type == type) [[likely]] {
       receivers[0].count++;
-    } else if (receivers[1].type == type) {
-      receivers[1].count++;
     } else {
-      // The rarer class wears away, so one that becomes common later still gets a place.
-      Receiver& rarer = receivers[receivers[0].count <= receivers[1].count ? 0 : 1];
-      overflowed |= rarer.type != 0;
-      if (rarer.count-- <= 1) rarer = {type, 1};
+      record_other(type);
     }
   }
+
+  void record_other(uint32_t type);
 };
 
 struct BranchProfile {

@@ -62,16 +62,6 @@ class Rebuilder {
   }
 
  private:
-  uint64_t read_from_frame(const KeptValue& value) const {
-    switch (value.source) {
-      case Source::Register: return saved_register(frame_.slot(), value.which);
-      case Source::Spill: return spill_slot(frame_.slot(), value.which);
-      case Source::WideConstant: return code_.wide_constants[value.which];
-      case Source::ObjectConstant: return code_.objects[value.which].bits();
-      default: return value.which;
-    }
-  }
-
   static bool is_real_reference(const KeptValue& value) {
     return value.type == BasicType::Object && value.source != Source::VirtualObject;
   }
@@ -79,7 +69,7 @@ class Rebuilder {
   /// Values must be read in the order in which `make_virtual_objects` saved them.
   uint64_t read(const KeptValue& value) {
     if (value.source == Source::VirtualObject) return (*roots_)[value.which].bits();
-    return is_real_reference(value) && !roots_->empty() ? (*roots_)[next_root_++].bits() : read_from_frame(value);
+    return is_real_reference(value) && !roots_->empty() ? (*roots_)[next_root_++].bits() : frame_.read(value);
   }
 
   /// A trap has no map of the frame for the collector, so the references move to roots first, after the new objects.
@@ -89,7 +79,7 @@ class Rebuilder {
     roots_->resize(next_root_ = objects.size());
     const auto save = [&](Extent values) {
       for (const KeptValue& value : values.in(code_.values)) {
-        if (is_real_reference(value)) roots_->push_back(from_word(read_from_frame(value)));
+        if (is_real_reference(value)) roots_->push_back(from_word(frame_.read(value)));
       }
     };
     for (const VirtualObject& object : objects) save(object.values);

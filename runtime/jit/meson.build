@@ -5,6 +5,7 @@ runtime_sources += files(
   'config.cpp',
   'deoptimisation.cpp',
   'dump.cpp',
+  'ir/builder/array_intrinsics.cpp',
   'ir/builder/assembly.cpp',
   'ir/builder/builder.cpp',
   'ir/builder/bulk_operations.cpp',

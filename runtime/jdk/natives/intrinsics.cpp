@@ -1,10 +1,11 @@
 // Methods with small or hot bodies that are much quicker without a frame or a JNI transition. Each gives exactly the
-// original's result.
+// original's result, unless it says otherwise.
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "runtime/jdk/natives.hpp"
 
@@ -18,6 +19,17 @@ To same_bits(From value) {
 
 double square_root(double value) { return __builtin_sqrt(value); }
 
+template <double (*Function)(double)>
+double of_one(double value) {
+  return Function(value);
+}
+
+/// C gives 1 for a base of 1 whatever the exponent, and for -1 to an infinite one.
+double power(double base, double exponent) {
+  return std::fabs(base) == 1 && !std::isfinite(exponent) ? std::numeric_limits<double>::quiet_NaN()
+                                                          : std::pow(base, exponent);
+}
+
 }  // namespace
 
 void add_intrinsic_natives() {
@@ -30,6 +42,10 @@ void add_intrinsic_natives() {
                                       leaf<same_bits<double, int64_t>>("longBitsToDouble"),
                                   });
   add_natives("java/lang/Math", {leaf<square_root>("sqrt")});
+  // Math, unlike StrictMath, allows an error of one unit in the last place, which the C library keeps within.
+  add_natives("java/lang/Math",
+              {leaf<of_one<std::sin>>("sin"), leaf<of_one<std::cos>>("cos"), leaf<of_one<std::tan>>("tan"),
+               leaf<of_one<std::exp>>("exp"), leaf<of_one<std::log>>("log"), leaf<power>("pow")});
   add_natives("java/lang/StrictMath", {leaf<square_root>("sqrt")});
 }
 

@@ -176,13 +176,13 @@ Object* get_stack_trace(Thread& thread, Handle self) {
   return element_at(dump_threads(thread, one), 0);
 }
 
-/// The youngest frame that runs with scoped values has their bindings as an argument. Such methods are never compiled.
+/// The youngest frame that runs with scoped values has their bindings as an argument.
 Object* find_scoped_value_bindings(Thread& thread) {
   for (const Activation& frame : thread.frames()) {
     const Method& method = frame.method();
     const std::string_view holder = method.holder->name;
     if (method.name == "runWith" && (holder == kThread || holder == "java/lang/ScopedValue$Carrier")) {
-      return read_slots<Object*>(frame.interpreted_frame()->locals() + 1);
+      return frame.reference_argument(1);
     }
   }
   return nullptr;

@@ -75,7 +75,7 @@ Object* latest_user_defined_loader(Thread& thread) {
 
 /// The protection domains on the stack, down to the innermost `doPrivileged` and its caller.
 Object* stack_context(Thread& thread) {
-  // The arguments of `AccessController.executePrivileged`, which is never compiled, for the sake of this walk.
+  // The arguments of `AccessController.executePrivileged`.
   constexpr size_t kContextSlot = 1;
   constexpr size_t kCallerSlot = 2;
 
@@ -88,9 +88,8 @@ Object* stack_context(Thread& thread) {
     is_privileged =
         frame.method().name == "executePrivileged" && is_boot_class(*type, "java/security/AccessController");
     if (is_privileged) {
-      privileged_context.set(read_slots<Object*>(frame.interpreted_frame()->locals() + kContextSlot));
-      if (Object* caller = read_slots<Object*>(frame.interpreted_frame()->locals() + kCallerSlot))
-        type = &mirrored_class(caller);
+      privileged_context.set(frame.reference_argument(kContextSlot));
+      if (Object* caller = frame.reference_argument(kCallerSlot)) type = &mirrored_class(caller);
     }
     Object* domain = class_domain.get(type->mirror());
     if (domain != nullptr && domain != previous_domain) {

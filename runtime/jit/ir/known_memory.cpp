@@ -36,8 +36,8 @@ WriteSet writes_of(const Node& node) {
     case Op::Store:
       if (node.is_ordered || node.aliasing == Aliasing::Raw) return kWritesAll;
       return is_tracked(node) ? bit_of(node) : 0;
-    case Op::Load:
-    case Op::CallLeaf: return node.is_ordered ? kWritesAll : 0;
+    case Op::Load: return node.is_ordered ? kWritesAll : 0;
+    case Op::CallLeaf: return node.is_ordered ? kWritesAll : node.type != BasicType::Void ? bit_of(node) : 0;
     case Op::Exchange:
     case Op::FetchAndAdd:
     case Op::CompareAndSet:

@@ -57,7 +57,7 @@ enum class Effect : uint8_t {
   X(NewArray, Acts)            /* length; constant: class */ \
   X(InterfaceTarget, Acts)     /* class; constant: the resolved method */ \
   X(Call, Acts)                /* method, arguments in registers, with reals as their bits */ \
-  X(CallLeaf, Acts)            /* integer arguments; constant: a C function; is_ordered if it writes the heap */ \
+  X(CallLeaf, Acts)            /* integer arguments; constant: a C function; writes elements of `type`, or all if is_ordered */ \
   X(CallRoutine, Acts)         /* up to two integers; constant: Routine */ \
   X(MonitorEnter, Acts)        /* object */ \
   X(MonitorExit, Acts)         /* object, or null for the one entered last */ \

@@ -239,6 +239,11 @@ Flag Emitter::emit_test(const Step& step) {
     cmp(dword[object(step, 0) + offsetof(Object, shape_word)], immediate(step, 1));
     return Flag::Equal;
   }
+  if (condition.op == Op::ArrayLength) {
+    const Xbyak::Address length = dword[object(step, 1) + Array::kLengthOffset];
+    step.inputs[0].is_constant() ? cmp(length, immediate(step, 0)) : cmp(length, input(step, 0));
+    return Flag::Above;
+  }
   if (is_real(kind)) {
     const Xbyak::Xmm a = real_input(step, 0);
     const Xbyak::Xmm b = real_input(step, 1);

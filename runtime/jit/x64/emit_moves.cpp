@@ -1,4 +1,4 @@
-// Moves among registers, slots and constants. They leave the flags alone.
+// Moves among registers, slots and constants.
 
 #include <algorithm>
 
@@ -30,6 +30,8 @@ void Emitter::emit_constant(const Node& constant, const Location& to) {
     if (index >= objects_.size()) objects_.resize(index + 1);
     mov(Xbyak::Reg32(way.number), dword[rip]);
     refer_to(objects_[index]);
+  } else if (bits == 0) {
+    xor_(Xbyak::Reg32(way.number), Xbyak::Reg32(way.number));
   } else {
     mov(Xbyak::Reg64(way.number), bits);
   }

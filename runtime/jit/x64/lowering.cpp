@@ -67,6 +67,9 @@ class Lowering {
       b = a->input(1);
       condition = std::exchange(a, a->input(0));
     }
+    if (condition->op == Op::Below && b->op == Op::ArrayLength && b->block == &block_) {
+      condition = std::exchange(b, b->input(0));
+    }
     node.condition = condition;
     node.op == Op::Select ? set_inputs(node, {a, b, node.input(1), node.input(2)}) : set_inputs(node, {a, b});
   }
@@ -117,6 +120,7 @@ class Lowering {
 
 Use use_in_test(const Node& test, Op condition, size_t input) {
   if (input >= 2 || is_real(test.input(0)->kind)) return Use::Register;
+  if (condition == Op::ArrayLength) return input == 0 ? Use::OrImmediate : Use::Register;
   if (condition == Op::InstanceOf || condition == Op::ClassOf) return input == 0 ? Use::Register : Use::OrImmediate;
   if (input == 1) return is_immediate(*test.input(0)) ? Use::OrImmediate : Use::OrImmediateOrSlot;
   return test.input(1)->is_constant() ? Use::Register : Use::OrImmediate;

@@ -7,7 +7,7 @@ namespace heddle::runtime::jit::x64 {
 
 /// Reshapes the graph so that each node is a short run of instructions. After it, a `Guard`, a `Branch` or a `Select`
 /// has its condition's two inputs in place of the condition, which may also be `And`, for no bits in common, or
-/// `ClassOf`, for an object of exactly a class.
+/// `ClassOf`, for an object of exactly a class, or `ArrayLength`, for an index that is below an array's.
 void lower(Graph& graph);
 
 /// Where a node can take an input from, beside a register.

@@ -15,8 +15,7 @@ namespace heddle::runtime::jit {
 namespace {
 
 constexpr int64_t kDeclined = -1;
-/// About a microsecond's worth.
-constexpr int64_t kMostBytes = 16 << 10;
+constexpr int64_t kMostBytes = kCopyChunkBytes;
 
 int64_t result(int32_t value) { return static_cast<uint32_t>(value); }
 

@@ -1,5 +1,7 @@
 // The parser's calls: from the instruction to the methods that it may run.
 
+#include <algorithm>
+
 #include "runtime/classes/dispatch.hpp"
 #include "runtime/classes/resolution.hpp"
 #include "runtime/classes/unit.hpp"
@@ -17,7 +19,7 @@ using classfile::Opcode;
 
 constexpr float kThrowProbability = 0.001F;
 /// Among many classes, one is tested for if it makes this share of the calls.
-constexpr float kLeastDominantShare = 0.4F;
+constexpr float kLeastTestedShare = 0.15F;
 
 bool is_linked(const Class& type) { return type.state.load(std::memory_order_acquire) != ClassState::Loaded; }
 
@@ -146,12 +148,12 @@ bool Parser::dispatch_by_profile(Method& resolved, const Class* required, Argume
   const CallProfile* shared = call_profile(method_, bci());
   if (shared == nullptr) return false;
   CallProfile profile = *shared;
-  if (profile.receivers[0].count < profile.receivers[1].count) std::swap(profile.receivers[0], profile.receivers[1]);
+  std::ranges::sort(profile.receivers, std::greater(), &CallProfile::Receiver::count);
   const bool is_complete = !profile.overflowed && may_speculate(TrapReason::Receiver);
   std::vector<std::pair<const Class*, float>> expected;
   for (const CallProfile::Receiver& receiver : profile.receivers) {
     const float share = static_cast<float>(receiver.count) / static_cast<float>(std::max(profile.calls, 1U));
-    if (receiver.type == 0 || (profile.overflowed && share < kLeastDominantShare) || !is_loaded_class(receiver.type))
+    if (receiver.type == 0 || (profile.overflowed && share < kLeastTestedShare) || !is_loaded_class(receiver.type))
       continue;
     const Class& type = *expand<Class>(receiver.type);
     if (code_.facts(arguments[0]).excludes(type) || selected_by(type, resolved) == nullptr) continue;

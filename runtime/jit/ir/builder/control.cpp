@@ -48,6 +48,8 @@ void Parser::parse(Arguments arguments) {
     }
     add_with_state(Op::Poll, Kind::Void, {}, 1, &state);
   }
+  // Stores make the arguments escape.
+  if (is_inspected(method_)) code_.store_in_scratch(arguments);
   if (method_.is_synchronized())
     enter_monitor(method_.is_static() ? graph_.object(holder().mirror().get()) : slots_[0], 0);
   jump(0);

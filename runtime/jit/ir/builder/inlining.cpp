@@ -16,7 +16,10 @@ constexpr float kWarmFrequency = 0.02F;
 constexpr float kHotFrequency = 0.2F;
 constexpr float kLeastHotCount = 50;
 /// Nodes in a callee's own code, past which a call costs little beside it.
-constexpr uint32_t kMostCompiledSize = 400;
+constexpr uint32_t kMostCompiledSize = 300;
+/// The same for a call in a loop, where its arguments are likely to fold much of it away.
+constexpr uint32_t kMostCompiledSizeInLoop = 900;
+constexpr float kLoopFrequency = 8;
 /// Nodes in the graph, past which only trivial and forced calls are inlined, and past which none is.
 constexpr uint32_t kSoftBudget = 4000;
 constexpr uint32_t kHardBudget = 16000;
@@ -53,9 +56,10 @@ bool Parser::should_inline(Method& target) {
   }
   if (recursion > kMostRecursion || depth >= kMostDepth || makes_throwable(target)) return false;
   if (size <= kTrivialSize || (target.is_hidden && size <= kSmallSize)) return true;
-  if (graph_.node_count() > kSoftBudget || (history != nullptr && history->compiled_size > kMostCompiledSize))
-    return false;
   const float frequency = code_.block()->frequency;
+  const uint32_t most_compiled_size = frequency >= kLoopFrequency ? kMostCompiledSizeInLoop : kMostCompiledSize;
+  if (graph_.node_count() > kSoftBudget || (history != nullptr && history->compiled_size > most_compiled_size))
+    return false;
   if (size <= kSmallSize) return frequency >= kWarmFrequency;
   return size <= kHotSize && frequency >= kHotFrequency && block_->count >= kLeastHotCount;
 }

@@ -99,6 +99,7 @@ bool Intrinsics::identity_hash(Node* object) {
 
 bool Intrinsics::expand_object() {
   if (is("hashCode")) return identity_hash(arguments_[0]);
+  if (is("clone")) return clone_array();
   if (is("getClass")) {
     Node* mirror = graph_.make_node(Op::MirrorOf, Kind::Ref, {code_.class_of(arguments_[0])});
     mirror->facts = Facts::exactly(class_class.loaded());
@@ -166,6 +167,7 @@ bool Intrinsics::expand_system() {
     thread->facts.min = 1;
     return give(code_.add(thread));
   }
+  if (holder == "java/lang/System" && is("arraycopy")) return copy_elements();
   if (holder == "java/lang/System" && is("identityHashCode")) {
     return code_.facts(arguments_[0]).is_non_null() && identity_hash(arguments_[0]);
   }

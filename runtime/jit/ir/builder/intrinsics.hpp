@@ -33,6 +33,12 @@ class Intrinsics {
   Class* constant_class(Node* mirror) const;
   Node* class_in(Node* mirror);
 
+  // array_intrinsics.cpp
+  bool copy_elements();
+  bool clone_array();
+  const Class* exact_array_class(Node* array);
+  void call_copy(const Class& type, Arguments arguments);
+
   // unsafe_intrinsics.cpp
   bool expand_unsafe();
   bool access_memory(std::string_view verb, BasicType type, std::string_view mode);
