@@ -3,6 +3,7 @@
 #include <array>
 
 #include "threading/internal/core.hpp"
+#include "threading/internal/packed_stacks.hpp"
 
 namespace heddle::threading {
 
@@ -54,7 +55,7 @@ void visit_fibers_that_ran(Fiber& self, const std::function<bool(Fiber&)>& visit
 }
 
 void pack_stack(Fiber& fiber) {
-  if (fiber.control().saved != nullptr && !fiber.control().is_packed) stack_of(fiber).pack(fiber);
+  if (fiber.control().saved != nullptr && !fiber.control().is_packed) pack_saved_bytes(fiber.control());
 }
 
 }  // namespace heddle::threading

@@ -27,7 +27,7 @@ class ChunkStore {
     madvise(unused_.data(), unused_.size(), MADV_HUGEPAGE);
   }
 
-  std::span<std::byte> take(size_t size) {
+  std::span<std::byte> take(size_t size, Arena::Use use) {
     const std::lock_guard guard(lock_);
     void*& free = free_[std::countr_zero(size)];
     std::byte* memory = unused_.data();
@@ -39,7 +39,7 @@ class ChunkStore {
     } else {
       throw std::bad_alloc();
     }
-    in_use_ += size;
+    in_use_ += use == Arena::Use::Classes ? size : 0;
     return {memory, size};
   }
 
@@ -84,7 +84,8 @@ void* Arena::do_allocate(size_t bytes, size_t alignment) {
   uintptr_t start = gc::align_up(cursor_, alignment);
   if (start + bytes >= limit_) {
     const size_t usual = chunks_.empty() ? kSmallestChunk : std::min(kLargestChunk, 2 * chunks_.back().size());
-    const std::span<std::byte> chunk = chunks_.emplace_back(chunk_store.take(std::max(usual, std::bit_ceil(bytes))));
+    const std::span<std::byte> chunk =
+        chunks_.emplace_back(chunk_store.take(std::max(usual, std::bit_ceil(bytes)), use_));
     start = reinterpret_cast<uintptr_t>(chunk.data());
     limit_ = start + chunk.size();
   }

@@ -25,14 +25,17 @@ T* expand(uint32_t word) {
 /// Reserves the address range. It must precede the heap's, which would take the low addresses.
 void reserve_metadata();
 
-/// Bytes that arenas and pools hold now.
+/// Bytes that classes and their code hold now.
 size_t metadata_in_use();
 
 /// Zeroed metadata that is freed all at once, with no destructor run. Any thread may allocate. Throws std::bad_alloc
 /// when the range is full.
 class Arena final : public std::pmr::memory_resource {
  public:
-  Arena() = default;
+  /// A pool's memory is not counted as in use, since unloading classes would free none of it.
+  enum class Use : bool { Classes, Pool };
+
+  explicit Arena(Use use = Use::Classes) : use_(use) {}
   Arena(const Arena&) = delete;
   ~Arena() override;
 
@@ -63,6 +66,7 @@ class Arena final : public std::pmr::memory_resource {
   void do_deallocate(void* /*memory*/, size_t /*bytes*/, size_t /*alignment*/) override {}
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
+  const Use use_;
   threading::SpinLock lock_;
   uintptr_t cursor_ = 0;
   uintptr_t limit_ = 0;
@@ -96,7 +100,7 @@ class LowAllocated {
   struct Pool {
     threading::SpinLock lock;
     Free* free = nullptr;
-    Arena arena;
+    Arena arena{Arena::Use::Pool};
   };
 
   static Pool& pool() {

@@ -20,7 +20,9 @@ void visit_thread(Thread& thread, gc::RootVisitor& visitor) {
   visitor.visit(thread.pending_exception);
   visitor.visit(thread.scoped_value_cache);
   for (LockRecord& record : thread.locks) visitor.visit(record.object);
-  for (Unit* unit : thread.inspected_units) visitor.keep(*unit);
+  if (thread.inspected_units != nullptr) {
+    for (Unit* unit : *thread.inspected_units) visitor.keep(*unit);
+  }
   if (thread.jni != nullptr) thread.jni->visit_roots(visitor);
   for (Local* local = thread.view(thread.locals); local != nullptr; local = thread.view(local->outer())) {
     visitor.visit(local->root());

@@ -140,18 +140,17 @@ Array* new_stack_trace(Thread& thread, std::span<const Location> stack) {
 
 Array* dump_stack_traces(Thread& thread, Handle thread_objects, size_t limit) {
   std::vector<std::optional<std::vector<Location>>> stacks(thread_objects.array()->length);
-  const size_t inspected_before = thread.inspected_units.size();
+  const size_t inspected_before = thread.inspected().size();
   threading::stop_the_world(thread, threading::Cause::StackTrace, [&] {
     for (int32_t i = 0; auto& stack : stacks) {
       Object* object = element_at(thread_objects.array(), i++);
       const Thread* target = object != nullptr ? thread_of(object) : nullptr;
-      if (target != nullptr)
-        add_collectable_units(stack.emplace(capture_stack(*target, limit)), thread.inspected_units);
+      if (target != nullptr) add_collectable_units(stack.emplace(capture_stack(*target, limit)), thread.inspected());
     }
   });
   Array* traces = make_array(thread, array_of(thread, element_class.get(thread)), stacks.size(),
                              [&](size_t i) { return stacks[i] ? new_stack_trace(thread, *stacks[i]) : nullptr; });
-  thread.inspected_units.resize(inspected_before);
+  thread.inspected().resize(inspected_before);
   return traces;
 }
 

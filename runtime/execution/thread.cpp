@@ -18,6 +18,11 @@ constinit KnownField<bool> thread_interrupted{"java/lang/Thread", "interrupted"}
 
 void Thread::begin_frames() { frame = new (host_frames_base()) Frame{}; }
 
+std::vector<Unit*>& Thread::inspected() {
+  if (inspected_units == nullptr) inspected_units = std::make_unique<std::vector<Unit*>>();
+  return *inspected_units;
+}
+
 std::string Thread::name() const {
   Object* string = object ? thread_name.get(object.get()) : nullptr;
   return string != nullptr ? to_utf8(string) : "(VM)";

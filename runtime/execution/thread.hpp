@@ -39,12 +39,13 @@ class ThreadAttachment {
 
 /// A Java thread: a fiber with frames, locks and a java.lang.Thread.
 ///
-/// A thread that has ended is freed by the next collection, so a pointer to one is good until the next poll.
+/// A thread that has ended is freed by the next collection, so a pointer to one is good until the next poll. There may
+/// be millions, so what few of them need lies behind a pointer.
 class Thread final : public Mutator, public LowAllocated<Thread> {
  public:
-  using Body = std::function<void(Thread&)>;
+  using Body = void (*)(Thread&);
 
-  explicit Thread(Body body) : body_(std::move(body)) {}
+  explicit Thread(Body body) : body_(body) {}
 
   /// The youngest frame, at its address in the running fiber's stack.
   Frame* frame = nullptr;
@@ -57,14 +58,14 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   std::vector<Ref>* extra_roots = nullptr;
   std::unique_ptr<ThreadAttachment> jni;
   /// Keeps alive the classes that the thread has seen on the stacks of others, while it describes them.
-  std::vector<Unit*> inspected_units;
+  std::unique_ptr<std::vector<Unit*>> inspected_units;
   /// LockSupport's permit.
   std::atomic<bool> park_permit = false;
+  /// Whether the VM waits for it before it exits.
+  bool is_daemon = true;
   /// How often it has had to wait for a monitor, and has waited, slept or parked.
   uint32_t blocked_count = 0;
   uint32_t waited_count = 0;
-  /// Whether the VM waits for it before it exits.
-  bool is_daemon = true;
   /// Which list of live threads it is on, and the links there.
   uint8_t list = 0;
   Thread* previous = nullptr;
@@ -77,6 +78,9 @@ class Thread final : public Mutator, public LowAllocated<Thread> {
   uint32_t frame_offset() const {
     return static_cast<uint32_t>(reinterpret_cast<std::byte*>(frame) - host_frames_base());
   }
+
+  /// Makes `inspected_units` if there is none yet.
+  std::vector<Unit*>& inspected();
 
   /// Puts the sentinel frame on the stack that the fiber has just got.
   void begin_frames();

@@ -89,9 +89,10 @@ void launch(Thread& thread, Program program) {
 
 void run_program(const Options& options, const Program& program, std::function<void(const Statistics&)> at_exit) {
   create_vm(options, std::move(at_exit));
-  auto& main = *new Thread([&](Thread& thread) {
+  static const Program& launched = program;
+  auto& main = *new Thread([](Thread& thread) {
     boot(thread);
-    const bool returned = attempt([&] { launch(thread, program); });
+    const bool returned = attempt([&] { launch(thread, launched); });
     leave_java(thread);
     shut_down(thread);
     halt(returned ? 0 : 1);

@@ -86,7 +86,7 @@ struct FiberControl {
   bool stopping_world = false;
   bool bound = false;
   bool on_carrier_stack = false;
-  /// Whether `saved` is in the form of `StackImages`.
+  /// Whether `saved` is in the form that `pack_saved_bytes` gives it.
   bool is_packed = false;
   /// Whether it is in some worker's `fibers_that_ran`.
   bool has_run = false;

@@ -7,6 +7,7 @@
 
 #include "threading/internal/carrier.hpp"
 #include "threading/internal/context.hpp"
+#include "threading/internal/packed_stacks.hpp"
 
 namespace heddle::threading {
 namespace {
@@ -54,7 +55,12 @@ bool Stack::hold_or_queue_contended(Fiber& fiber) {
 }
 
 void Stack::replace_occupant(Fiber& fiber) {
-  if (occupant_ != nullptr) save(*occupant_);
+  if (occupant_ != nullptr) {
+    save(*occupant_);
+    // Frames have holes. Leftovers there would make a new fiber's bytes unlike those of others, and so pack badly.
+    const FiberControl& evicted = occupant_->control();
+    if (fiber.control().saved == nullptr) std::memset(origin - evicted.saved_below, 0, evicted.saved_size);
+  }
   if (fiber.control().saved != nullptr) restore(fiber);
   occupant_ = &fiber;
 }
@@ -71,26 +77,22 @@ void Stack::save(Fiber& fiber) {
   control.saved_size = size;
   std::memcpy(control.saved, begin, size);
   // It has stayed parked through a collection, when it could not be packed.
-  if (!control.has_run) images_.pack(control);
+  if (!control.has_run) pack_saved_bytes(control);
 }
 
 void Stack::restore(Fiber& fiber) {
   FiberControl& control = fiber.control();
-  if (control.is_packed) return images_.unpack(control, origin - control.saved_below);
+  if (control.is_packed) return unpack_saved_bytes(control, origin - control.saved_below);
   std::memcpy(origin - control.saved_below, control.saved, control.saved_size);
   delete[] control.saved;
   control.saved = nullptr;
 }
 
-void Stack::unpack(Fiber& fiber) {
-  auto* bytes = new std::byte[fiber.control().saved_size];
-  images_.unpack(fiber.control(), bytes);
-  fiber.control().saved = bytes;
-}
-
 void Fiber::unpack_stack() const {
-  auto& fiber = const_cast<Fiber&>(*this);
-  stack_of(fiber).unpack(fiber);
+  auto& control = const_cast<FiberControl&>(control_);
+  auto* bytes = new std::byte[control.saved_size];
+  unpack_saved_bytes(control, bytes);
+  control.saved = bytes;
 }
 
 }  // namespace heddle::threading

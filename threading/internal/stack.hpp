@@ -6,7 +6,6 @@
 
 #include "threading/fiber.hpp"
 #include "threading/fiber_queue.hpp"
-#include "threading/internal/stack_images.hpp"
 
 namespace heddle::threading {
 
@@ -49,10 +48,6 @@ class alignas(kCacheLine) Stack : public StackBounds {
     return --users_ == 0;
   }
 
-  /// For safepoints: these change the form of a fiber's saved bytes.
-  void pack(Fiber& fiber) { images_.pack(fiber.control()); }
-  void unpack(Fiber& fiber);
-
  private:
   /// The state is `kFree`, or `kHeld` together with the address of the fiber that was queued last.
   static constexpr uintptr_t kFree = 0;
@@ -68,7 +63,6 @@ class alignas(kCacheLine) Stack : public StackBounds {
   size_t mapped_size_ = 0;
   uint32_t users_ = 0;
   bool pooled_;
-  StackImages images_;
 };
 
 inline Stack& stack_of(Fiber& fiber) { return *static_cast<Stack*>(fiber.control().stack); }
