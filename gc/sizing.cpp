@@ -62,7 +62,7 @@ class GenerationalRatio : public SizingPolicy {
     }
     retained_ = observation.retained_bytes;
     // A large nursery must first be faulted in, which pays only in a program that has shown that it allocates much.
-    const size_t earned = std::max(allocated_ / kAllocatedPerNurseryByte, config_.initial_heap / kHeapPerNurseryByte);
+    const size_t earned = std::max(allocated_, config_.initial_heap / kHeapPerNurseryByte);
     const size_t wanted = std::min({kNurseryPerSurvivor * survivors_, earned, kLargestNursery});
     const size_t nursery = std::min(std::max(wanted, kSmallestNursery), config_.max_heap / kHeapPerNurseryByte);
 
@@ -81,7 +81,6 @@ class GenerationalRatio : public SizingPolicy {
   static constexpr size_t kLargestNursery = 512 * kMiB;
   /// Copying a byte costs about as much as allocating and using three, so this keeps copying below a tenth of the time.
   static constexpr size_t kNurseryPerSurvivor = 32;
-  static constexpr size_t kAllocatedPerNurseryByte = 4;
   static constexpr size_t kHeapPerNurseryByte = 3;
   static constexpr double kDefaultRatio = 1;
   static constexpr double kFillingRatio = 3;

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 
-/** Programs whose time goes on allocating and collecting. Prints each one's median of five rounds, and its result. */
+/** Programs whose time goes on allocating and collecting. Prints each one's mean time, and its result. */
 public class Allocation {
   record Node(Node left, Node right) {
     static Node grow(int depth) {
@@ -16,6 +16,8 @@ public class Allocation {
     }
   }
 
+  static final int WARM_UP_ROUNDS = 4;
+  static final int ROUNDS = 10;
   static Object[] window = new Object[64];
 
   /** Nearly everything dies at once. */
@@ -62,15 +64,12 @@ public class Allocation {
     Map<String, LongSupplier> programs = Map.of("garbage", Allocation::garbage, "trees", Allocation::trees, "cache",
         Allocation::cache, "growth", Allocation::growth, "buffers", Allocation::buffers);
     for (String name : args) {
-      List<Long> times = new ArrayList<>();
+      LongSupplier program = programs.get(name);
+      for (int round = 0; round < WARM_UP_ROUNDS; round++) program.getAsLong();
       long result = 0;
-      for (int round = -2; round < 5; round++) {
-        long start = System.nanoTime();
-        result = programs.get(name).getAsLong();
-        if (round >= 0) times.add((System.nanoTime() - start) / 1_000_000);
-      }
-      times.sort(null);
-      System.out.println(name + " " + times.get(2) + " ms, result " + result);
+      long start = System.nanoTime();
+      for (int round = 0; round < ROUNDS; round++) result = program.getAsLong();
+      System.out.println(name + " " + (System.nanoTime() - start) / ROUNDS / 1_000_000 + " ms, result " + result);
     }
   }
 }
