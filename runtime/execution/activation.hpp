@@ -26,6 +26,11 @@ class Activation {
   uint32_t bci() const { return scope_ != nullptr ? std::max(scope_->bci, 0) : frame_->bci(); }
   /// The argument in that slot, for a method that `is_inspected` and that has yet to use it.
   Object* reference_argument(uint16_t slot) const;
+  /// Null if it is compiled.
+  Frame* interpreted_frame() const { return scope_ != nullptr ? nullptr : frame_; }
+  /// These two are for a compiled one. Several scopes share a frame if methods were inlined.
+  const CompiledFrame& compiled_frame() const { return compiled_; }
+  const Scope* scope() const { return scope_; }
   /// The objects whose monitors it has entered, latest first.
   std::vector<Object*> locked_objects() const;
 

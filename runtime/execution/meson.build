@@ -5,6 +5,7 @@ runtime_sources += files(
   'constants.cpp',
   'exceptions.cpp',
   'frame_roots.cpp',
+  'frame_values.cpp',
   'known.cpp',
   'mirrors.cpp',
   'monitors.cpp',

@@ -6,6 +6,7 @@ runtime_sources += files(
   'constant_pool.cpp',
   'conversions.cpp',
   'invocation.cpp',
+  'live_frames.cpp',
   'loaders.cpp',
   'members.cpp',
   'modules.cpp',

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/execution/thread.hpp"
+
 // The parts of `add_reflection_natives`, one for each file here.
 
 namespace heddle::runtime {
@@ -17,5 +19,8 @@ void add_nesting_natives();
 void add_null_pointer_natives();
 void add_perf_natives();
 void add_stack_walker_natives();
+
+/// live_frames.cpp: gives a LiveStackFrameInfo its values and monitors.
+void fill_live_frame(Thread& thread, Handle info, const Activation& frame);
 
 }  // namespace heddle::runtime

@@ -76,7 +76,9 @@ int32_t fill_batch(Thread& thread, int64_t mode, Activation& next, int32_t size,
   int32_t end = start;
   for (; end < limit && next; ++next) {
     if (next.method().is_hidden && (mode & kShowsHidden) == 0) continue;
-    fill_element(thread, buffer, end++, next, (mode & kClassesOnly) != 0);
+    fill_element(thread, buffer, end, next, (mode & kClassesOnly) != 0);
+    if ((mode & kLiveFrames) != 0) fill_live_frame(thread, Local(thread, element_at(buffer.array(), end)), next);
+    end++;
   }
   return end;
 }
@@ -88,9 +90,6 @@ bool is_walker_class(const Class& type) {
 
 Object* begin_walk(Thread& thread, Handle walker, int64_t mode, int32_t skip, int32_t size, int32_t start,
                    Handle buffer) {
-  if ((mode & kLiveFrames) != 0) {
-    throw_new(thread, "java/lang/UnsupportedOperationException", "Heddle does not support LiveStackFrame");
-  }
   // The anchor is the address of this, which lasts until the library has consumed the last batch.
   Activation next = thread.frames();
   while (next && is_walker_class(*next.method().holder)) ++next;
