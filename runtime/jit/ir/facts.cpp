@@ -68,4 +68,9 @@ Facts either(const Facts& a, const Facts& b) {
   return result;
 }
 
+Facts element_facts(const Facts& array, BasicType type) {
+  const bool is_known = type == BasicType::Object && array.type != nullptr && array.type->component != nullptr;
+  return is_known ? Facts::instance_or_null(*array.type->component) : Facts::any(type);
+}
+
 }  // namespace heddle::runtime::jit

@@ -48,5 +48,7 @@ struct Facts {
 Facts both(const Facts& a, const Facts& b);
 /// What holds if either does.
 Facts either(const Facts& a, const Facts& b);
+/// What holds of an element of that type in such an array.
+Facts element_facts(const Facts& array, BasicType type);
 
 }  // namespace heddle::runtime::jit

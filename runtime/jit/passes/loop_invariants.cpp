@@ -32,6 +32,10 @@ class Hoisting {
     const uint32_t id = copy->id;
     *copy = node;
     copy->id = id;
+    // Less may be known of the array here than where the load stood. The reducer infers other nodes' facts anew.
+    if (node.op == Op::Load && node.aliasing == Aliasing::Element) {
+      copy->facts = element_facts(reducer_.facts(node.input(0)), node.type);
+    }
     node.replacement = reducer_.add(copy);
     return true;
   }

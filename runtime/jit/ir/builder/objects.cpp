@@ -161,10 +161,7 @@ void Parser::load_element(BasicType type) {
       return push(constant);
   }
   Node* load = code_.make_load(Aliasing::Element, type, array, index, Array::kDataOffset);
-  const Class* known = code_.facts(array).type;
-  if (type == BasicType::Object && known != nullptr && known->component != nullptr) {
-    load->facts = Facts::instance_or_null(*known->component);
-  }
+  load->facts = element_facts(code_.facts(array), type);
   push(code_.add(load));
 }
 
