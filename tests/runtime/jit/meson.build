@@ -1,0 +1,15 @@
+jit_tests = executable('jit_tests',
+  'division_test.cpp',
+  'escape_analysis_test.cpp',
+  'facts_test.cpp',
+  'graphs.cpp',
+  'loop_passes_test.cpp',
+  'memory_test.cpp',
+  'reducer_test.cpp',
+  'small_passes_test.cpp',
+  cpp_pch: '../../../pch/testing.hpp',
+  override_options: unoptimised,
+  link_with: runtime_lib,
+  dependencies: [runtime_deps, gtest_dep])
+
+test('jit', jit_tests, suite: 'jit', protocol: 'gtest')
