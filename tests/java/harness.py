@@ -104,6 +104,10 @@ class Child:
     def stderr(self) -> str:
         return self._read(2)
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
     def is_running(self) -> bool:
         return self._process.poll() is None
 

@@ -35,12 +35,15 @@ class Mode:
     workers: int
     # The collector to put under stress, if any.
     collector: str = ""
+    jit: str = "on"
 
 
 MODES = {
     **{f"plain-{workers}": Mode(workers) for workers in (1, 2, 8)},
     **{f"stress-{workers}": Mode(workers, "generational") for workers in (1, 8)},
     "stress-2": Mode(2, "semispace"),
+    "eager": Mode(2, jit="eager"),
+    "deopt": Mode(2, "generational", jit="eager:deopt=211"),
 }
 
 
@@ -81,7 +84,7 @@ class Program:
 
     def mode_options(self, mode: Mode) -> list[str]:
         collector = ["--gc", f"{mode.collector}:stress={self.header['stress']},verify=true"] if mode.collector else []
-        return ["--workers", str(mode.workers), *collector]
+        return ["--workers", str(mode.workers), "--jit", mode.jit, *collector]
 
     @property
     def stdin(self) -> str:

@@ -1,0 +1,118 @@
+package jit;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import support.Check;
+import support.Hot;
+
+/**
+ * The vectorised stand-ins for loops over arrays and strings: at lengths around a vector's, with a difference at each
+ * end, on arguments that throw, and past the length at which they decline.
+ */
+public class BulkIntrinsics {
+  static final long[] LENGTHS = {0, 1, 7, 8, 9, 31, 32, 33, 64, 97};
+  static final long[] PLACES = {0, 1, 7, 8, 30, 31, 32, 63, 96};
+  static final long[] LONG_LENGTHS = {16_384, 16_385};
+  static final long[] ODD_PLACES = {-1, 16_383, 16_384, Integer.MAX_VALUE};
+  static final byte[] TEXT = new byte[16_385];
+
+  interface Operation {
+    long apply(int length, int place);
+  }
+
+  static void sweep(String label, Operation operation) {
+    Hot.Function function = (length, place) -> operation.apply((int) length, (int) place);
+    Hot.sweep(label, LENGTHS, PLACES, function);
+    Check.show(label, Hot.digest(LONG_LENGTHS, ODD_PLACES, function), Hot.digest(LENGTHS, ODD_PLACES, function));
+  }
+
+  /** Letters, but for a byte over 127 at `place` if that is within it. */
+  static byte[] bytes(int length, int place) {
+    byte[] bytes = Arrays.copyOf(TEXT, length);
+    if (place >= 0 && place < length) bytes[place] = (byte) 0xe9;
+    return bytes;
+  }
+
+  static String text(int length, int place) {
+    return new String(bytes(length, place), ISO_8859_1);
+  }
+
+  /** Where a range from `place` starts. Most fit, since an exception costs many calls. */
+  static int from(int length, int place) {
+    return place >= 0 && place < 100 ? Math.min(place, length) : place;
+  }
+
+  public static void main(String[] args) {
+    for (int i = 0; i < TEXT.length; i++) TEXT[i] = (byte) ('a' + i % 23);
+
+    sweep("arraycopy", (length, place) -> {
+      byte[] bytes = bytes(length, 0);
+      int from = from(length, place);
+      System.arraycopy(bytes, 0, bytes, from, length - from);
+      System.arraycopy(bytes, from / 2, bytes, 0, length - from);
+      return Arrays.hashCode(bytes);
+    });
+    sweep("arraycopy of references", (length, place) -> {
+      Object[] source = {"a", "b", place == 1 && length == 1 ? (Object) 5 : "c"};
+      Object[] target = length % 2 == 0 ? new Object[3] : new String[3];
+      System.arraycopy(place < 0 ? null : place == 16_383 ? TEXT : source, place & 1, target, 0, 2);
+      return Arrays.hashCode(target);
+    });
+    sweep("mismatch", (length, place) -> Arrays.mismatch(bytes(length, place), bytes(length, -1)) * 1000L
+        + Arrays.compare(bytes(length, place), TEXT));
+    sweep("mismatch of wide elements", (length, place) -> {
+      long[] longs = new long[length];
+      char[] chars = new char[length];
+      if (place < length) longs[place] = (long) (chars[place] = 0x100) << 48;
+      return Arrays.mismatch(longs, new long[length]) * 100_000L + Arrays.mismatch(chars, new char[length + 1]);
+    });
+    sweep("equals and compareTo",
+        (length, place)
+            -> (text(length, place).equals(text(length, -1)) ? 1 : 0) + text(length, place).compareTo(text(33, -1)) * 2L
+            + text(length, -1).compareTo(text(length, place)) * 100_000L);
+    sweep("indexOf", (length, place) -> {
+      String text = text(length, place);
+      return ((text.indexOf(0xe9) * 31L + text.indexOf('b', place)) * 31 + text.indexOf(0x1e9)) * 31
+          + text.indexOf("h\u00e9") * 7 + text.indexOf("ab", place) * 3 + text.indexOf("", place);
+    });
+    sweep("inflate and compress", (length, place) -> {
+      char[] chars = new char[length + 1];
+      int from = from(length, place);
+      text(length, place).getChars(from, length, chars, 1);
+      long narrow = new String(chars).hashCode() + text(length, place).concat("\u20ac").hashCode();
+      chars[from] = '\u0100';
+      return narrow * 31 + new String(chars).hashCode() + Arrays.hashCode(chars);
+    });
+    sweep("negatives", (length, place) -> new String(bytes(length, place), UTF_8).length() * 100_000L
+        + text(length, place).getBytes(UTF_8).length);
+    sweep("fill", (length, place) -> {
+      int from = from(length, place);
+      byte[] bytes = new byte[length];
+      char[] chars = new char[length];
+      int[] ints = place == 16_384 ? null : new int[length];
+      long[] longs = new long[length + 1];
+      Arrays.fill(bytes, (byte) -2);
+      Arrays.fill(chars, '\ufffe');
+      Arrays.fill(ints, -3);
+      Arrays.fill(longs, Long.MIN_VALUE + 1);
+      Arrays.fill(bytes, from, length, (byte) place);
+      Arrays.fill(chars, 0, from, 'x');
+      Arrays.fill(ints, from / 2, from, place);
+      Arrays.fill(longs, from, length, 1L << 40);
+      return Arrays.hashCode(bytes) + 3L * Arrays.hashCode(chars) + 5L * Arrays.hashCode(ints) + longs[from / 2]
+          + longs[from] + longs[length];
+    });
+    sweep("fill of the other types", (length, place) -> {
+      short[] shorts = new short[length + 1];
+      float[] floats = new float[length + 1];
+      double[] doubles = new double[length + 1];
+      Arrays.fill(shorts, (short) -place);
+      Arrays.fill(floats, -0f);
+      Arrays.fill(doubles, place + 0.5);
+      return shorts[length] + Float.floatToIntBits(floats[length]) + Double.doubleToLongBits(doubles[length / 2])
+          + Arrays.hashCode((int[]) null);
+    });
+  }
+}
