@@ -17,6 +17,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "gc/buffer_supply.hpp"
 #include "gc/ledger.hpp"
 #include "gc/tracing/collection.hpp"
 #include "gc/tracing/verifier.hpp"
@@ -81,6 +82,7 @@ class Heap::State {
         traits_(collector_->traits()),
         large_(reserve_large_space(config_)),
         buffers_(buffers),
+        supplies_(buffers.size()),
         charges_(buffers.size()),
         roots_(host),
         ledger_(config_, static_cast<unsigned>(buffers.size()), *collector_, large_) {}
@@ -132,14 +134,14 @@ class Heap::State {
   void* take_from_buffer(Fiber& self, const Request& request) {
     if (request.is_large()) return nullptr;
     AllocationBuffer& buffer = buffers_[self.worker().index()];
-    if (void* memory = buffer.try_allocate(request.bytes)) return memory;
+    BufferSupply& supply = supplies_[self.worker().index()];
+    if (void* memory = supply.take(buffer, request.bytes)) return memory;
     const size_t buffer_size = ledger_.buffer_size();
     if (request.bytes > buffer_size / kObjectsPerBuffer) return nullptr;
-    const Block block = ledger_.claim_buffer(buffer.remaining());
+    const Block block = ledger_.claim_buffer(supply.remaining(buffer));
     if (!block) return nullptr;
-    std::memset(block.memory, 0, block.dirty_bytes);
-    buffer = {block.memory, block.memory + buffer_size};
-    return buffer.try_allocate(request.bytes);
+    supply.reset(buffer, block, buffer_size);
+    return supply.take(buffer, request.bytes);
   }
 
   /// A large object's memory stays its claimant's through a collection, so safepoints pass while it is made ready.
@@ -157,9 +159,11 @@ class Heap::State {
     return object;
   }
 
-  void retire(AllocationBuffer& buffer) {
-    if (buffer.remaining() != 0) ledger_.abandon(buffer.remaining());
-    buffer = {};
+  void retire_buffers() {
+    for (size_t worker = 0; worker < buffers_.size(); ++worker) {
+      ledger_.abandon(supplies_[worker].remaining(buffers_[worker]));
+      supplies_[worker].reset(buffers_[worker]);
+    }
   }
 
   /// Spins, because the fiber that asked for the pause holds a worker and is about to stop this one.
@@ -227,7 +231,7 @@ class Heap::State {
   /// `request` is the size of the object that did not fit, or nothing if the program asked for the collection.
   void collect_stopped(Fiber& self, Plan plan, std::optional<size_t> request) {
     plan.keeps_referents = config_.clears_on_request && request && plan.soft_references == SoftReferences::Keep;
-    for (AllocationBuffer& buffer : buffers_) retire(buffer);
+    retire_buffers();
     verify(self, "before a collection", "verify_before");
     const size_t used_before = ledger_.used();
     const int64_t start_ns = threading::now_ns();
@@ -273,6 +277,7 @@ class Heap::State {
   const CollectorTraits traits_;
   LargeSpace large_;
   const std::span<AllocationBuffer> buffers_;
+  std::vector<BufferSupply> supplies_;
   std::vector<Charge> charges_;
   RootSet roots_;
   Ledger ledger_;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <mutex>
 
+#include "gc/buffer_supply.hpp"
+
 namespace heddle::gc {
 namespace {
 
-/// Zeroing a buffer of this size leaves it in the first-level cache for the allocations that follow.
-constexpr size_t kLargestBuffer = 32 * kKiB;
 /// A small budget gets small buffers, so that idle workers do not hold most of it.
 constexpr size_t kFewestBuffersPerWorker = 8;
 /// Under stress, old objects must move now and then too.
@@ -81,7 +81,7 @@ void Ledger::start_cycle(const Observation& observation, size_t request) {
   // Old garbage may not squeeze the nursery into less than a quarter of the room that the live objects leave.
   whole_threshold_ = sizes.whole_threshold =
       std::min(sizes.whole_threshold, config_.max_heap - (config_.max_heap - live_) / 4);
-  buffer_size_ = std::min(kLargestBuffer, align_up(sizes.budget / (kFewestBuffersPerWorker * workers_)));
+  buffer_size_ = std::min(BufferSupply::kLargestBlock, align_up(sizes.budget / (kFewestBuffersPerWorker * workers_)));
   // A request that can never fit does not grow the heap.
   const size_t budget = request <= room ? std::min(sizes.budget + request, room) : sizes.budget;
   limit_ = std::min(retained_ + budget, config_.max_heap);

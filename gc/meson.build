@@ -1,5 +1,6 @@
 # Plug-ins call into this library, so its symbols are visible. Compaction counts bits.
 gc_lib = static_library('gc',
+  'buffer_supply.cpp',
   'collectors/generational.cpp',
   'collectors/none.cpp',
   'collectors/semispace.cpp',

@@ -1,5 +1,6 @@
 // Nodes that touch objects: accesses, barriers, allocation, type tests and locks.
 
+#include "gc/buffer_supply.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/jit/ir/layout.hpp"
 #include "runtime/jit/x64/emitter.hpp"
@@ -140,6 +141,7 @@ void Emitter::emit_allocation(const Step& step) {
   cmp(rax, qword[rdx + kLimit]);
   jump_if(Flag::Above, slow.entry);
   mov(qword[rdx + kCursor], rax);
+  prefetcht0(ptr[rax + gc::BufferSupply::kStep]);
   has_fixed_size ? sub(rax, size) : vmovq(rax, xmm15);
   mov(dword[rax + offsetof(Object, shape_word)], static_cast<int32_t>(type.word()));
   if (type.is_array()) {
