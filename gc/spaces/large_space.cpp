@@ -55,9 +55,7 @@ void LargeSpace::condemn_all() {
 void LargeSpace::condemn_young(unsigned tenure) {
   for (const Objects::iterator object : candidates_) {
     if (state_of(object) == kUnpublished) continue;
-    // Each collection that a young object survives scans all its slots, where an old one has its cards.
-    const bool has_slots = reinterpret_cast<Object*>(object->first)->shape().kind != ShapeKind::PrimitiveArray;
-    state_of(object) = has_slots || ++object->second.age > tenure ? kCondemned : kCondemned | kYoung;
+    state_of(object) = ++object->second.age > tenure ? kCondemned : kCondemned | kYoung;
   }
 }
 
