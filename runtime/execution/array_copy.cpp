@@ -31,21 +31,27 @@ template <typename T>
   }
 }
 
-void copy_checking_types(Thread& thread, Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
-  const Class& source_type = *class_of(source).component;
-  const Class& target_type = *class_of(target).component;
+/// Returns whether all did.
+bool copy_while_they_fit(Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
+  const Class& type = *class_of(target).component;
   for (int32_t i = 0; i < count; i++) {
     Object* element = element_at(source, from + i);
-    if (element != nullptr && !is_instance(element, target_type)) {
-      throw_new(thread, kArrayStore,
-                fmt::runtime(target_type.is_subtype_of(source_type)
-                                 ? "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the "
-                                   "type of the destination array, {}"
-                                 : "arraycopy: type mismatch: can not copy {}[] into {}[]"),
-                external_name(source_type), external_name(target_type));
-    }
+    if (element != nullptr && !is_instance(element, type)) return false;
     gc::write_ref(target, target->data<Ref>() + to + i, Ref(element));
   }
+  return true;
+}
+
+void copy_checking_types(Thread& thread, Array* source, int32_t from, Array* target, int32_t to, int32_t count) {
+  if (copy_while_they_fit(source, from, target, to, count)) return;
+  const Class& source_type = *class_of(source).component;
+  const Class& target_type = *class_of(target).component;
+  throw_new(thread, kArrayStore,
+            fmt::runtime(target_type.is_subtype_of(source_type)
+                             ? "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the "
+                               "type of the destination array, {}"
+                             : "arraycopy: type mismatch: can not copy {}[] into {}[]"),
+            external_name(source_type), external_name(target_type));
 }
 
 std::string_view element_name(const Class& array) {
@@ -90,13 +96,16 @@ void copy_elements_unchecked(Array* source, int32_t from, Array* target, int32_t
 bool try_copy_array(Object* source, int32_t source_start, Object* target, int32_t target_start, int32_t length) {
   if (source == nullptr || target == nullptr || (source_start | target_start | length) < 0) return false;
   const Class& type = class_of(target);
-  if (!type.is_array() || (source->shape_word != target->shape_word && !class_of(source).is_subtype_of(type)))
-    return false;
+  if (!type.is_array() || class_of(source).kind != type.kind) return false;
   auto* from = static_cast<Array*>(source);
   auto* to = static_cast<Array*>(target);
   if (length >
       std::min({from->length - source_start, to->length - target_start, kCopyChunkBytes >> type.element_shift}))
     return false;
+  if (source->shape_word != target->shape_word && !class_of(source).is_subtype_of(type)) {
+    return type.kind == gc::ShapeKind::ReferenceArray &&
+           copy_while_they_fit(from, source_start, to, target_start, length);
+  }
   if (length != 0) copy_elements_unchecked(from, source_start, to, target_start, length);
   return true;
 }

@@ -34,6 +34,7 @@ runtime_sources += files(
   'ir/reducer.cpp',
   'jit.cpp',
   'passes/dead_code.cpp',
+  'passes/early_guards.cpp',
   'passes/escape_analysis.cpp',
   'passes/fresh_objects.cpp',
   'passes/loop_invariants.cpp',

@@ -62,6 +62,8 @@ class Reducer {
   /// Whether a condition with these inputs exists and is known here to be `truth`.
   bool knows(Op relation, Node* a, Node* b, bool truth) const;
 
+  const KnownMemory& memory_after(const Block& block) const { return *memory_[block.id]; }
+
   /// Notes that a final `field` of `object` holds `value`.
   void note_final(Node* object, const Field& field, Node* value);
 

@@ -2,7 +2,7 @@
 
 #include "runtime/classes/loading.hpp"
 #include "runtime/execution/known.hpp"
-#include "runtime/jit/ir/history.hpp"
+#include "runtime/jit/passes/early_guards.hpp"
 #include "runtime/jit/passes/passes.hpp"
 
 namespace heddle::runtime::jit {
@@ -10,24 +10,28 @@ namespace {
 
 class Hoisting {
  public:
-  Hoisting(Reducer& reducer, Loop& loop) : reducer_(reducer), graph_(reducer.graph()), loop_(loop) {}
+  /// `earlier_writes` is what a round may have written before it comes to the block, and is brought up to its end.
+  Hoisting(Reducer& reducer, Loop& loop, Block& block, WriteSet& earlier_writes)
+      : reducer_(reducer),
+        graph_(reducer.graph()),
+        loop_(loop),
+        block_(block),
+        guards_(reducer, loop, block),
+        earlier_writes_(earlier_writes) {}
 
-  void run(Block& block) {
-    graph_.poll();
-    may_guard_ = may_guard_before(loop_) && block.dominates(loop_.latch());
-    std::erase_if(block.nodes, [&](Node* node) {
-      return std::ranges::all_of(node->inputs, [&](Node* input) { return loop_.is_invariant(input); }) && hoist(*node);
+  void run() {
+    const bool is_worthwhile = block_.loop == &loop_ && !is_cold(block_);
+    std::erase_if(block_.nodes, [&](Node* node) {
+      earlier_writes_ |= writes_of(*node);
+      return is_worthwhile &&
+             std::ranges::all_of(node->inputs, [&](Node* input) { return loop_.is_invariant(input); }) &&
+             (hoist(*node) || carry(*node));
     });
   }
 
  private:
-  bool hoist(Node& node) {
-    if (node.op == Op::Guard) {
-      const Test passes = reducer_.test(node.input(0));
-      return ensure(node.is_negated ? !passes : passes);
-    }
-    if (!is_safe_before_loop(node)) return false;
-    // The old node stays in the reducer's table, so a copy moves.
+  /// The old node stays in the reducer's table, so a copy moves.
+  Node* copy_to_preheader(const Node& node) {
     Node* copy = graph_.make_node(node.op, node.kind);
     const uint32_t id = copy->id;
     *copy = node;
@@ -36,15 +40,35 @@ class Hoisting {
     if (node.op == Op::Load && node.aliasing == Aliasing::Element) {
       copy->facts = element_facts(reducer_.facts(node.input(0)), node.type);
     }
-    node.replacement = reducer_.add(copy);
+    return reducer_.add(copy);
+  }
+
+  /// For a load of what the round before has left.
+  bool carry(Node& load) {
+    if (load.op != Op::Load || (bit_of(load) & earlier_writes_) != 0) return false;
+    Node* left = reducer_.memory_after(loop_.latch()).find(load);
+    if (left == nullptr || !is_safe_load(load)) return false;
+    Node* phi = graph_.make_phi(*loop_.header, load.kind, 2);
+    phi->inputs[0] = copy_to_preheader(load);
+    phi->inputs[1] = left;
+    phi->facts = either(phi->input(0)->facts, left->facts);
+    load.replacement = phi;
     return true;
   }
 
-  bool ensure(Test test) { return test.is_always(true) || (may_guard_ && guard_before(reducer_, loop_, test)); }
+  bool hoist(Node& node) {
+    if (node.op == Op::Guard) {
+      const Test passes = reducer_.test(node.input(0));
+      return guards_.ensure(node.is_negated ? !passes : passes);
+    }
+    if (!is_safe_before_loop(node)) return false;
+    node.replacement = copy_to_preheader(node);
+    return true;
+  }
 
   bool ensure_instance(Node* object, const Class* type) {
     return type != nullptr &&
-           ensure(reducer_.test(reducer_.add(Op::InstanceOf, Kind::Int, {object, graph_.metadata(*type)})));
+           guards_.ensure(reducer_.test(reducer_.add(Op::InstanceOf, Kind::Int, {object, graph_.metadata(*type)})));
   }
 
   bool is_safe_before_loop(const Node& node) {
@@ -81,32 +105,20 @@ class Hoisting {
   Reducer& reducer_;
   Graph& graph_;
   Loop& loop_;
-  bool may_guard_ = false;
+  Block& block_;
+  const EarlyGuards guards_;
+  WriteSet& earlier_writes_;
 };
 
 }  // namespace
 
-bool may_guard_before(const Loop& loop) {
-  const State& entry = *loop.preheader().end->state;
-  return !has_trapped(*entry.method, entry.bci, TrapReason::Hoisted);
-}
-
-bool guard_before(Reducer& reducer, const Loop& loop, Test passes) {
-  if (passes.condition->is_constant()) return passes.is_always(true);
-  Node* guard = reducer.graph().make_node(Op::Guard, Kind::Void, {passes.condition});
-  guard->is_negated = passes.is_negated;
-  guard->reason = TrapReason::Hoisted;
-  guard->state = loop.preheader().end->state;
-  guard->snapshots = loop.preheader().end->snapshots;
-  reducer.add(guard);
-  return true;
-}
-
 void hoist_invariants(Reducer& reducer, Loop& loop) {
   reducer.resume(loop.preheader());
-  Hoisting hoisting(reducer, loop);
+  WriteSet earlier_writes = 0;
   for (Block* block : loop.blocks) {
-    if (block->loop == &loop && !is_cold(*block)) hoisting.run(*block);
+    reducer.graph().poll();
+    if (block->loop != &loop) earlier_writes |= block->loop->writes;
+    Hoisting(reducer, loop, *block, earlier_writes).run();
   }
 }
 

@@ -25,8 +25,8 @@ void remove_dead_code(Graph& graph);
 /// found any. An object that such a one holds is left for the next round.
 bool replace_local_objects(Graph& graph);
 
-/// loop_invariants.cpp: moves to the preheader what is the same in every round. The reducer must have numbered the
-/// graph.
+/// loop_invariants.cpp: moves to the preheader what is the same in every round, and keeps in a phi a field that each
+/// round leaves for the next. The reducer must have numbered the graph.
 void hoist_invariants(Reducer& reducer, Loop& loop);
 
 /// range_checks.cpp: replaces checks of indices that follow the loop's counter with checks of its whole range before
@@ -41,10 +41,5 @@ void simplify_fresh_stores(Graph& graph);
 
 /// polls.cpp: drops the entry check of code that calls nothing, and the states that only hoisting needed.
 void remove_needless_polls(Graph& graph);
-
-/// loop_invariants.cpp: whether guards may be put before the loop, where they may fail though the loop would not have.
-bool may_guard_before(const Loop& loop);
-/// Puts one there. The reducer must be in the preheader. Returns false, and does not, if it could never pass.
-bool guard_before(Reducer& reducer, const Loop& loop, Test passes);
 
 }  // namespace heddle::runtime::jit

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "runtime/jit/ir/induction.hpp"
+#include "runtime/jit/passes/early_guards.hpp"
 #include "runtime/jit/passes/passes.hpp"
 
 namespace heddle::runtime::jit {
@@ -12,6 +13,7 @@ namespace {
 
 /// `counter + amount` has not gone past `limit + slack`, in the direction in which it moves.
 struct Bound {
+  const Block* from;
   Node* counter;
   int64_t amount;
   Node* limit;
@@ -29,17 +31,20 @@ class RangeChecks {
  public:
   RangeChecks(Reducer& reducer, Loop& loop) : reducer_(reducer), graph_(reducer.graph()), loop_(loop) {}
 
-  /// The block must be on the way to the latch in every round.
   void run(Block& block) {
-    if (const Block& before = *block.predecessors[0]; block.predecessors.size() == 1 && before.end->op == Op::Branch) {
-      note_bound(*before.end->input(0), before.successors[0] == &block);
+    graph_.poll();
+    // Only a test that every round passes bounds the counter.
+    const bool is_always_run = block.dominates(loop_.latch());
+    const Block& before = *block.predecessors[0];
+    if (is_always_run && block.predecessors.size() == 1 && before.end->op == Op::Branch) {
+      note_bound(block, *before.end->input(0), before.successors[0] == &block);
     }
+    const EarlyGuards guards(reducer_, loop_, block);
     std::erase_if(block.nodes, [&](const Node* node) {
       if (node->op != Op::Guard) return false;
-      const Node& condition = *node->input(0);
-      note_bound(condition, !node->is_negated);
-      return condition.op == Op::Below && !node->is_negated &&
-             check_before_loop(condition.input(0), condition.input(1));
+      if (check_before_loop(*node, guards)) return true;
+      if (is_always_run) note_bound(block, *node->input(0), !node->is_negated);
+      return false;
     });
   }
 
@@ -48,7 +53,7 @@ class RangeChecks {
     return value->op == Op::Phi && value->block == loop_.header && value->kind == Kind::Int && step_of(*value) != 0;
   }
 
-  void note_bound(const Node& condition, bool truth) {
+  void note_bound(const Block& from, const Node& condition, bool truth) {
     if (condition.op != Op::Less) return;
     for (const size_t side : {0, 1}) {
       const auto [counter, amount] = split_offset(condition.input(side));
@@ -59,7 +64,7 @@ class RangeChecks {
       // Further from the counter than one step, the sum might have wrapped.
       const bool is_near = step > 0 ? amount >= 0 && amount <= step : amount <= 0 && amount >= step;
       if (is_upper == (step > 0) && is_near)
-        bounds_.push_back({counter, amount, limit, !truth ? 0 : is_upper ? -1 : 1});
+        bounds_.push_back({&from, counter, amount, limit, !truth ? 0 : is_upper ? -1 : 1});
     }
   }
 
@@ -80,47 +85,57 @@ class RangeChecks {
     return reducer_.binary(Op::Add, sum, graph_.constant(Kind::Long, amount));
   }
 
-  bool check_before_loop(Node* checked, Node* length) {
-    const std::optional<Index> index = as_index(checked);
-    if (!index || !loop_.is_invariant(length) || length->facts.min < 0) return false;
+  /// The least and the greatest that `value` can be in the block, or nulls.
+  std::pair<Node*, Node*> range_of(Node* value, const Block& block, const EarlyGuards& guards) {
+    const std::optional<Index> index = as_index(value);
     const Bound* own = nullptr;
     const Bound* latest = nullptr;
     for (const Bound& bound : bounds_) {
-      if (bound.counter != index->counter) continue;
+      if (!index || bound.counter != index->counter || !bound.from->dominates(block)) continue;
       if (bound.amount == 0 && own == nullptr) own = &bound;
       if (own != nullptr && bound.limit == own->limit) latest = &bound;
     }
-    if (own == nullptr) return false;
-
+    if (own == nullptr) return {};
     const int64_t step = step_of(*index->counter);
     Node* after_last = wide(own->limit, own->slack + step);
+    if (!guards.ensure(step > 0 ? !is_less(constant(INT32_MAX), after_last)
+                                : !is_less(after_last, constant(INT32_MIN))))
+      return {};
     Node* first = wide(index->counter->input(0), index->amount, index->shift);
     Node* last = wide(latest->limit, latest->slack - latest->amount + index->amount, index->shift);
-    const auto is_less = [&](Node* a, Node* b) { return reducer_.compare(Op::Less, a, b); };
-    const auto constant = [&](int64_t value) { return graph_.constant(Kind::Long, value); };
-    const Test never_wraps =
-        step > 0 ? !is_less(constant(INT32_MAX), after_last) : !is_less(after_last, constant(INT32_MIN));
-    return guard_before(reducer_, loop_, never_wraps) &&
-           guard_before(reducer_, loop_, !is_less(step > 0 ? first : last, constant(0))) &&
-           guard_before(reducer_, loop_, is_less(step > 0 ? last : first, wide(length, 0)));
+    return step > 0 ? std::pair(first, last) : std::pair(last, first);
   }
+
+  /// Takes the VM's own check, and the two halves of one that the library writes out: `index >= 0` and `index <
+  /// length`.
+  bool check_before_loop(const Node& guard, const EarlyGuards& guards) {
+    const Node& condition = *guard.input(0);
+    if ((condition.op != Op::Less && condition.op != Op::Below) || condition.input(0)->kind != Kind::Int) return false;
+    Node* bound = condition.input(1);
+    const bool is_lower_half = condition.op == Op::Less && guard.is_negated && bound->is(0);
+    if ((guard.is_negated && !is_lower_half) || !loop_.is_invariant(bound)) return false;
+    const auto [least, greatest] = range_of(condition.input(0), *guard.block, guards);
+    // Between these ends the sum cannot wrap.
+    return least != nullptr && guards.ensure(is_less(greatest, is_lower_half ? constant(INT32_MAX) : wide(bound, 0))) &&
+           guards.ensure(!is_less(least, constant(0)));
+  }
+
+  Test is_less(Node* a, Node* b) { return reducer_.compare(Op::Less, a, b); }
+  Node* constant(int64_t value) { return graph_.constant(Kind::Long, value); }
 
   Reducer& reducer_;
   Graph& graph_;
   Loop& loop_;
-  /// Those that hold at the node in hand, and at the latch.
+  /// Those met so far, which all hold at the latch.
   std::vector<Bound> bounds_;
 };
 
 }  // namespace
 
 void hoist_range_checks(Reducer& reducer, Loop& loop) {
-  if (!may_guard_before(loop)) return;
   reducer.resume(loop.preheader());
-  std::vector<Block*> spine;
-  for (Block* block = &loop.latch(); block != &loop.preheader(); block = block->dominator) spine.push_back(block);
   RangeChecks checks(reducer, loop);
-  for (auto block = spine.rbegin(); block != spine.rend(); ++block) checks.run(**block);
+  for (Block* block : loop.blocks) checks.run(*block);
 }
 
 }  // namespace heddle::runtime::jit

@@ -141,10 +141,6 @@ bool is_supported() {
          __builtin_cpu_supports("fma");
 }
 
-uint64_t routine_argument(ReturnSlot slot, size_t index) { return saved_register(slot, kRoutineArguments[index]); }
-
-uint64_t call_argument(ReturnSlot slot, size_t index) { return saved_register(slot, kJavaArguments[index]); }
-
 void invalidate_site(const CompiledCode& code, const Site& site) {
   // call [r15 + deoptimise]
   constexpr std::array<uint8_t, kInvalidationCallSize> kCall{0x41, 0xff, 0x57, offsetof(CompiledContext, deoptimise)};

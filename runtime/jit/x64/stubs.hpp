@@ -6,7 +6,7 @@
 #include <span>
 
 #include "runtime/execution/thread.hpp"
-#include "runtime/jit/ir/node.hpp"
+#include "runtime/jit/x64/registers.hpp"
 
 namespace heddle::runtime::jit::x64 {
 
@@ -44,8 +44,10 @@ Stubs make_stubs(std::span<std::byte> memory, Server server);
 bool is_supported();
 
 /// What a routine was given, and a call that went to `Routine::CallUncompiled`.
-uint64_t routine_argument(ReturnSlot slot, size_t index);
-uint64_t call_argument(ReturnSlot slot, size_t index);
+inline uint64_t routine_argument(ReturnSlot slot, size_t index) {
+  return saved_register(slot, kRoutineArguments[index]);
+}
+inline uint64_t call_argument(ReturnSlot slot, size_t index) { return saved_register(slot, kJavaArguments[index]); }
 
 /// Makes a frame that returns to `site` call `Routine::LeaveInvalidated`. For safepoints.
 void invalidate_site(const CompiledCode& code, const Site& site);

@@ -1,7 +1,9 @@
-// Copies between arrays whose types are known. The checks are nodes, which mostly fold, and a leaf moves the bytes.
+// New arrays, and copies between those whose types are known. The checks are nodes, which mostly fold, and a leaf moves
+// the bytes.
 
 #include "runtime/execution/objects.hpp"
 #include "runtime/jit/ir/builder/intrinsics.hpp"
+#include "runtime/jit/ir/layout.hpp"
 
 namespace heddle::runtime::jit {
 namespace {
@@ -53,6 +55,22 @@ bool Intrinsics::copy_elements() {
   }
   call_copy(*type, arguments_);
   return give(nullptr);
+}
+
+bool Intrinsics::new_array() {
+  if (!parser_.may_speculate(TrapReason::Intrinsic)) return false;
+  Node* length = arguments_[1];
+  parser_.guard(!code_.compare(Op::Less, length, code_.integer(0)), TrapReason::Intrinsic);
+  const Class* component = constant_class(arguments_[0]);
+  if (component != nullptr && component->array_class != nullptr)
+    return give(parser_.allocate(*component->array_class, length));
+  parser_.guard(!code_.is_null(arguments_[0]), TrapReason::Intrinsic);
+  Node* type =
+      code_.load(Aliasing::Private, BasicType::Int, class_in(arguments_[0]), offset_in<Class>(&Class::array_class));
+  parser_.guard(code_.test(type), TrapReason::Intrinsic);
+  Node* array = parser_.call_routine(Routine::NewArray, Kind::Ref, {type, length}, parser_.state_before());
+  array->facts.min = 1;
+  return give(array);
 }
 
 bool Intrinsics::clone_array() {

@@ -13,7 +13,9 @@ namespace {
 using classfile::Instruction;
 
 constexpr float kLeastProbability = 1e-6F;
-constexpr size_t kLeastTableCases = 4;
+/// A processor predicts a few branches better than one indirect jump.
+constexpr size_t kLeastTableCases = 10;
+constexpr size_t kLeastSplitCases = 4;
 constexpr int64_t kMostTableEntriesForEachCase = 8;
 /// A loop this small and busy is laid out several times over, which shares one poll among its rounds.
 constexpr size_t kMostUnrolledInstructions = 80;
@@ -272,7 +274,7 @@ void Parser::search_cases(Node* key, std::span<const std::pair<int32_t, uint32_t
     }
     return;
   }
-  const bool is_few = cases.size() < kLeastTableCases;
+  const bool is_few = cases.size() < kLeastSplitCases;
   const size_t split = is_few ? 1 : cases.size() / 2;
   const Test is_first = is_few ? code_.compare(Op::Equal, key, code_.integer(cases[0].first))
                                : code_.compare(Op::Less, key, code_.integer(cases[split].first));

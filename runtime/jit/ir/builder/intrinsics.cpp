@@ -10,6 +10,7 @@ namespace heddle::runtime::jit {
 namespace {
 
 constinit KnownOffset mirror_class{"java/lang/Class", "vmClass"};
+constinit KnownOffset reference_referent{"java/lang/ref/Reference", "referent"};
 
 struct NamedOp {
   std::string_view name;
@@ -179,11 +180,19 @@ bool Intrinsics::expand_system() {
     if (is("isCompileConstant")) return give(code_.integer(arguments_[0]->is_constant() ? 1 : 0));
     return is("profileBoolean") && give(arguments_[0]);
   }
-  if (holder == "java/lang/reflect/Array" && is("newArray")) {
-    const Class* component = constant_class(arguments_[0]);
-    if (component == nullptr || component->array_class == nullptr) return false;
-    parser_.guard(!code_.compare(Op::Less, arguments_[1], code_.integer(0)), TrapReason::None);
-    return give(parser_.allocate(*component->array_class, arguments_[1]));
+  if (holder == "java/lang/reflect/Array" && is("newArray")) return new_array();
+  if (holder.starts_with("java/lang/ref/") && is("refersTo0")) {
+    Node* referent =
+        code_.load(Aliasing::Raw, BasicType::Object, arguments_[0], static_cast<int32_t>(reference_referent.offset()));
+    return give(code_.value_of(code_.compare(Op::Equal, referent, arguments_[1])));
+  }
+  if (holder == "jdk/internal/reflect/Reflection" && is("getCallerClass")) {
+    // The VM's walk skips the frames of reflection and method handles, so those are left to it.
+    const Method* caller = parser_.caller_ != nullptr ? &parser_.caller_->method_ : nullptr;
+    return caller != nullptr && parser_.method_.is_caller_sensitive && !caller->is_hidden &&
+           caller->holder->name != "java/lang/reflect/Method" &&
+           !caller->holder->name.starts_with("jdk/internal/reflect/") &&
+           give(graph_.object(caller->holder->mirror().get()));
   }
   return false;
 }

@@ -36,6 +36,7 @@ class Intrinsics {
   // array_intrinsics.cpp
   bool copy_elements();
   bool clone_array();
+  bool new_array();
   const Class* exact_array_class(Node* array);
   void call_copy(const Class& type, Arguments arguments);
 

@@ -228,6 +228,13 @@ void Parser::new_array() {
   push(allocate(*type->array_class, length));
 }
 
+bool Parser::is_dereferenced_next() const {
+  const classfile::Instruction next = classfile::decode(method_.code().bytecode, instruction_->next_bci());
+  if (next.opcode == Opcode::Getfield || next.opcode == Opcode::Arraylength) return true;
+  return (next.opcode == Opcode::Invokevirtual || next.opcode == Opcode::Invokeinterface) &&
+         holder().pool().member_ref(next.index).descriptor.starts_with("()");
+}
+
 void Parser::test_class(bool casts) {
   Node* object = pop();
   const auto* type = expand<Class>(holder().resolved[instruction_->index].load(std::memory_order_acquire));
@@ -236,6 +243,9 @@ void Parser::test_class(bool casts) {
     guard(code_.is_null(object), TrapReason::Unresolved);
     return push(casts ? graph_.null() : code_.integer(0));
   }
+  // Null would pass the cast only to fail at the next instruction, and one test can serve both.
+  if (casts && is_dereferenced_next() && may_speculate(TrapReason::Exception))
+    guard(!code_.is_null(object), TrapReason::Exception);
   const uint32_t passed = type->display_index == Class::kDisplaySize ? passing_class(method_, bci()) : 0;
   const Class* hint = passed != 0 ? &graph_.metadata(*expand<Class>(passed))->metadata<Class>() : nullptr;
   const Test passes = code_.is_instance(object, graph_.metadata(*type), casts, hint);

@@ -93,6 +93,7 @@ class Parser {
   Node* allocate(const Class& type, Node* length = nullptr);
   void new_object();
   void new_array();
+  bool is_dereferenced_next() const;
   void test_class(bool casts);
   void enter_monitor(Node* object, uint32_t next_bci);
   void exit_monitor(Node* object);
