@@ -43,6 +43,7 @@ WriteSet writes_of(const Node& node) {
     case Op::CompareAndSet:
     case Op::CompareAndExchange:
     case Op::Fence:
+    case Op::VectorLoop:
     case Op::Call:
     case Op::CallRoutine:
     case Op::MonitorEnter: return kWritesAll;

@@ -64,6 +64,8 @@ enum class Effect : uint8_t {
   X(Guard, Acts)               /* condition; is_negated, reason */ \
   X(Poll, Acts)                /* constant: 1 at a method's entry, where it checks the stack too */ \
   X(KeepAlive, Acts) \
+  X(RoundEnd, Acts)            /* each phi of an unrolled loop, and then its value after the first copy of the body */ \
+  X(VectorLoop, Acts)          /* first index, count, the sum so far, arrays and scalars; constant: VectorProgram */ \
   X(Goto, Ends)                /* has a state, at the header, if it enters a loop */ \
   X(Branch, Ends)              /* condition; goes to the first successor if true */ \
   X(Switch, Ends)              /* index; constant: the address of Cases */ \

@@ -11,6 +11,8 @@ bool allocates(const Block* block) {
   return std::ranges::any_of(block->nodes, [](const Node* node) { return node->is_allocation(); });
 }
 
+bool ends_round(const Block* block) { return std::ranges::count(block->nodes, Op::RoundEnd, &Node::op) != 0; }
+
 }  // namespace
 
 void optimise(Graph& graph) {
@@ -26,9 +28,14 @@ void optimise(Graph& graph) {
   if (std::ranges::any_of(graph.blocks, &Block::is_loop_header)) {
     Reducer reducer(graph);
     number_values(reducer);
-    for (Loop* loop : find_loops(graph)) {
+    const std::vector<Loop*> loops = find_loops(graph);
+    for (Loop* loop : loops) {
       hoist_invariants(reducer, *loop);
       hoist_range_checks(reducer, *loop);
+    }
+    if (std::ranges::any_of(graph.blocks, ends_round)) {
+      remove_dead_code(graph);
+      for (Loop* loop : loops) vectorise(graph, *loop);
     }
   }
   simplify_fresh_stores(graph);

@@ -33,13 +33,17 @@ void hoist_invariants(Reducer& reducer, Loop& loop);
 /// the loop. The reducer must have numbered the graph.
 void hoist_range_checks(Reducer& reducer, Loop& loop);
 
+/// vectors.cpp: does a simple loop over arrays several elements at a time. Its checks must have been hoisted, and its
+/// dead code removed.
+void vectorise(Graph& graph, Loop& loop);
+
 /// selects.cpp: replaces a branch that is hard to predict, and only chooses between values, with conditional moves.
 void convert_branches_to_selects(Graph& graph);
 
 /// fresh_objects.cpp: drops barriers, and stores of zero, for an object that has just been made.
 void simplify_fresh_stores(Graph& graph);
 
-/// polls.cpp: drops the entry check of code that calls nothing, and the states that only hoisting needed.
+/// polls.cpp: drops the entry check of code that calls nothing, and what only the passes over loops needed.
 void remove_needless_polls(Graph& graph);
 
 }  // namespace heddle::runtime::jit

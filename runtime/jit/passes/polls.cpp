@@ -8,6 +8,7 @@ void remove_needless_polls(Graph& graph) {
   bool calls = false;
   for (Block* block : graph.blocks) {
     calls |= std::ranges::any_of(block->nodes, [](const Node* node) { return node->op == Op::Call; });
+    std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::RoundEnd; });
     if (block->end->op == Op::Goto) block->end->state = nullptr;
   }
   // Such code soon returns or reaches the poll of a loop, and its frame fits in the stack's reserve.

@@ -117,6 +117,7 @@ void Emitter::emit_step(const Step& step) {
       return add(dword[rsp - 64], 0);
     case Op::New:
     case Op::NewArray: return emit_allocation(step);
+    case Op::VectorLoop: return emit_vector_loop(step);
     case Op::InterfaceTarget: return emit_interface_target(step);
     case Op::Call:
     case Op::CallLeaf:

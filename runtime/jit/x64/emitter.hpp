@@ -7,6 +7,7 @@
 #include <deque>
 #include <functional>
 
+#include "runtime/jit/ir/vector_program.hpp"
 #include "runtime/jit/x64/assembler.hpp"
 #include "runtime/jit/x64/backend.hpp"
 #include "runtime/jit/x64/register_allocation.hpp"
@@ -63,6 +64,10 @@ class Emitter : Assembler {
   void emit_select(const Step& step);
   /// Sets the flags, and returns the one that says that the step's condition holds.
   Flag emit_test(const Step& step);
+
+  // emit_vectors.cpp
+  void emit_vector_loop(const Step& step);
+  void emit_lanes(const Step& step, const VectorProgram& program, size_t index);
 
   // emit_memory.cpp
   /// May use rax.

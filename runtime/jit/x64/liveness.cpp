@@ -92,7 +92,7 @@ void Liveness::scan(Block& block) {
       use(input, false);
       if (!needs_place(input) || !is_hot || node.op == Op::KeepAlive) continue;
       note_input(input->id, position);
-      if (destroyed_by(node) != 0) values[input->id].wanted_in = argument_register(node, i);
+      if ((destroyed_by(node) & kGeneralRegisters) != 0) values[input->id].wanted_in = argument_register(node, i);
     }
     position--;
   };

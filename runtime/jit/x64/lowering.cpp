@@ -180,6 +180,7 @@ Register argument_register(const Node& node, size_t input) {
 }
 
 RegisterSet destroyed_by(const Node& node) {
+  if (node.op == Op::VectorLoop) return kRealRegisters;
   return node.op == Op::Call ? ~RegisterSet{0} : node.op == Op::CallLeaf ? ~kKeptByC : 0;
 }
 

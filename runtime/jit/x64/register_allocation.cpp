@@ -210,7 +210,8 @@ class Allocator final : SiteWriter::Places {
     uint32_t first_call = Liveness::kNever;
     bool has_call = false;
     for (const Block* block : loop.blocks) {
-      const auto call = std::ranges::find_if(block->nodes, [](const Node* node) { return destroyed_by(*node) != 0; });
+      const auto call = std::ranges::find_if(
+          block->nodes, [](const Node* node) { return (destroyed_by(*node) & kGeneralRegisters) != 0; });
       if (call == block->nodes.end()) continue;
       has_call = true;
       const uint32_t position = liveness_.spans[block->id].first + 1 + (call - block->nodes.begin());

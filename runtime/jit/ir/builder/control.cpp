@@ -99,6 +99,17 @@ uint32_t Parser::unrolling_of(uint32_t header) const {
   return size * 4 <= kMostUnrolledInstructions ? 4 : size * 2 <= kMostUnrolledInstructions ? 2 : 1;
 }
 
+void Parser::mark_round_end(const Block& header, std::span<const uint32_t> phi_slots, const Edge& edge) {
+  std::vector<Node*> pairs;
+  for (size_t i = 0; i < phi_slots.size(); i++) {
+    if (header.phis[i]->kind != Kind::Int && header.phis[i]->kind != Kind::Long) return;
+    pairs.insert(pairs.end(), {header.phis[i], edge.slots[phi_slots[i]]});
+  }
+  code_.resume(*edge.block);
+  code_.add(graph_.make_node(Op::RoundEnd, Kind::Void, pairs));
+  code_.leave();
+}
+
 void Parser::parse_loop(uint32_t index) {
   const BytecodeBlock& first = flow_.blocks()[index];
   if (!merge_pending(index)) return;
@@ -122,6 +133,7 @@ void Parser::parse_loop(uint32_t index) {
   for (uint32_t copy = 0; copy < copies; copy++) {
     parse_block(index);
     parse_blocks(index + 1, first.loop_end);
+    if (copy == 0 && copies > 1 && pending_[index].size() == 1) mark_round_end(header, phi_slots, pending_[index][0]);
   }
 
   if (!merge_pending(index)) {

@@ -41,6 +41,7 @@ class Parser {
   void parse_blocks(uint32_t first, uint32_t end);
   void parse_loop(uint32_t header);
   uint32_t unrolling_of(uint32_t header) const;
+  void mark_round_end(const Block& header, std::span<const uint32_t> phi_slots, const Edge& edge);
   void parse_block(uint32_t index);
   void run(const BytecodeBlock& block);
   void restore(const Edge& edge);
