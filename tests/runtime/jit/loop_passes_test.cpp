@@ -14,11 +14,14 @@ class LoopPass : public GraphTest {
   }
 
   /// As if a guard before the loop had failed in earlier code.
-  void forbid_guards() {
-    traps_ = 1 << static_cast<int>(TrapReason::Hoisted);
+  void forbid_guards(TrapReason reason = TrapReason::Hoisted) {
+    traps_ = 1 << static_cast<int>(reason);
     history_.traps = &traps_;
     method.history = &history_;
   }
+
+  /// The same, for one on behalf of a path that only some rounds take.
+  void forbid_guards_for_paths() { forbid_guards(TrapReason::Exception); }
 
   /// Builds `body` on a path that some rounds take.
   void sometimes(Node* counter, const std::function<Node*()>& body) {
@@ -74,7 +77,27 @@ TEST_F(Invariants, AGuardOfEveryRoundMovesWithWhatItProtects) {
   EXPECT_EQ(all(Op::Guard)[0]->reason, TrapReason::Hoisted);
 }
 
+TEST_F(Invariants, AFieldThatEachRoundLeavesForTheNextIsLoadedOnce) {
+  Node* object = instance_of(*types().x.holder);
+  loop(limit, [&](Node* i) { store(object, types().x, binary(Op::Add, load(object, types().x), i)); });
+  run(hoist_invariants);
+  EXPECT_EQ(count_in_loops(Op::Load), 0U);
+  EXPECT_EQ(count_in_loops(Op::Store), 1U);
+}
+
+TEST_F(Invariants, AFieldThatMayBeWrittenBeforeItsLoadIsLoadedInEachRound) {
+  Node* object = instance_of(*types().x.holder);
+  Node* other = instance_of(*types().x.holder);
+  loop(limit, [&](Node* i) {
+    store(other, types().x, i);
+    store(object, types().x, plus(load(object, types().x), 1));
+  });
+  run(hoist_invariants);
+  EXPECT_EQ(count_in_loops(Op::Load), 1U);
+}
+
 TEST_F(Invariants, NothingThatMayFaultLeavesItsCheckBehind) {
+  forbid_guards_for_paths();
   Node* object = parameter(Kind::Ref);
   Node* divisor = parameter();
   loop(limit, [&](Node* i) {
@@ -165,7 +188,14 @@ TEST_F(RangeChecks, RisingInStepsThatMayWrap) { check(7, false, -3); }
 TEST_F(RangeChecks, Falling) { check(-1, false, -1); }
 TEST_F(RangeChecks, FallingInStepsToTheLimitItself) { check(-3, true, 2); }
 
+TEST_F(RangeChecks, LeaveAPathThatManyRoundsTake) {
+  loop(limit, [&](Node* i) { sometimes(i, [&] { return check_index(array, i); }); });
+  run(hoist_range_checks);
+  EXPECT_EQ(count_in_loops(Op::Guard), 0U);
+}
+
 TEST_F(RangeChecks, StayUnlessEveryRoundChecksAnIndexThatFollowsABoundedCounter) {
+  forbid_guards_for_paths();
   loop(limit, [&](Node* i) { sometimes(i, [&] { return check_index(array, i); }); });
   loop(limit, [&](Node* i) { check_index(array, binary(Op::Mul, i, i)); });
   loop(limit, [&](Node* i) { check_index(call(i), i); });
