@@ -1,6 +1,7 @@
 #include "runtime/jit/ir/folding.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "runtime/execution/arithmetic.hpp"
@@ -167,9 +168,12 @@ class Folder {
                                                           : nullptr;
   }
 
+  /// A zero may yet change: a class that has had no instance need not be linked, and so have its vtable.
   Node* fold_metadata_load() const {
     if (a_->kind != Kind::Int || !a_->is_constant() || a_->is(0) || node_.type != BasicType::Int) return nullptr;
-    return graph_.integer(*reinterpret_cast<const int32_t*>(&a_->metadata<const std::byte>() + node_.constant));
+    auto& word = *reinterpret_cast<int32_t*>(&a_->metadata<std::byte>() + node_.constant);
+    const int32_t value = std::atomic_ref(word).load(std::memory_order_acquire);
+    return value != 0 ? graph_.integer(value) : nullptr;
   }
 
   Reducer& reducer_;

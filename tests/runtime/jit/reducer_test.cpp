@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "runtime/jit/ir/layout.hpp"
 #include "tests/runtime/jit/graphs.hpp"
 
 namespace heddle::runtime::jit {
@@ -88,6 +89,17 @@ TEST_F(Folding, AMaskedIndexNeedsNoCheckUnlessTheArrayMayBeEmpty) {
   EXPECT_FALSE(code->compare(Op::Below, index, length_of(array)).condition->is_constant());
   guard(less(integer(0), length_of(array)));
   EXPECT_EQ(check_index(array, index), nullptr);
+}
+
+TEST_F(Folding, ReadsMetadataOnlyOnceItIsSet) {
+  const auto word_at = [&](int32_t offset) {
+    Node* load = graph.make_node(Op::Load, Kind::Int, {graph.metadata(types().circles)}, offset);
+    load->aliasing = Aliasing::Final;
+    load->type = BasicType::Int;
+    return code->add(load);
+  };
+  EXPECT_EQ(word_at(offset_in<Class>(&Class::component)), graph.metadata(types().circle));
+  EXPECT_EQ(word_at(offset_in<Class>(&Class::vtable))->op, Op::Load);
 }
 
 using Guards = GraphTest;

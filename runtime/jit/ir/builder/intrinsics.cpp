@@ -144,13 +144,14 @@ Node* Intrinsics::class_in(Node* mirror) {
 bool Intrinsics::expand_class() {
   if (target_.is_static()) return false;
   if (is("isInstance")) return give(code_.value_of(code_.is_instance(arguments_[1], class_in(arguments_[0]), false)));
-  if (is("isArray")) {
+  const Class* type = constant_class(arguments_[0]);
+  if (is("isArray") && type == nullptr) {
     return give(
         code_.value_of(code_.test(code_.load_metadata(class_in(arguments_[0]), offset_in<Class>(&Class::component)))));
   }
-  const Class* type = constant_class(arguments_[0]);
   if (type == nullptr) return false;
   const auto answer = [&](bool truth) { return give(code_.integer(truth ? 1 : 0)); };
+  if (is("isArray")) return answer(type->is_array());
   if (is("isPrimitive")) return answer(type->is_primitive());
   if (is("isInterface")) return answer(type->is_interface());
   if (is("getComponentType"))
