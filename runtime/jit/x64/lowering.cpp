@@ -54,9 +54,16 @@ class Lowering {
   Node* emit(Op op, Node* a, Node* b) { return emit(op, a->kind, {a, b}); }
   Node* shift(Op op, Node* a, int distance) { return emit(op, a, graph_.integer(distance)); }
 
+  /// A type test is too long to repeat in other blocks, and a class that is no constant may be unloaded by a later
+  /// node.
+  bool may_absorb(const Node& condition) const {
+    if (condition.op != Op::InstanceOf) return is_condition(condition.op);
+    return condition.block == &block_ && (condition.input(1)->is_constant() || block_.nodes.back() == &condition);
+  }
+
   void absorb_condition(Node& node) {
     const Node* condition = node.input(0);
-    if (!is_condition(condition->op) || (condition->op == Op::InstanceOf && condition->block != &block_)) {
+    if (!may_absorb(*condition)) {
       condition = graph_.make_node(Op::Less, Kind::Int, {graph_.integer(0), node.input(0)});
     }
     Node* a = condition->input(0);

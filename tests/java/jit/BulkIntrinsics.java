@@ -60,6 +60,18 @@ public class BulkIntrinsics {
       System.arraycopy(place < 0 ? null : place == 16_383 ? TEXT : source, place & 1, target, 0, 2);
       return Arrays.hashCode(target);
     });
+    sweep("arraycopy and clone of known types", (length, place) -> {
+      long[] longs = new long[length + 1];
+      boolean[] truths = {true, false};
+      int from = from(length, place);
+      longs[0] = place;
+      long before = longs[from];
+      System.arraycopy(longs, 0, longs, from, length + 1 - from);
+      System.arraycopy(truths, 0, truths, 1, 1);
+      Object[] names = length % 2 == 0 ? new Object[] {"a", 5} : new String[] {"b"};
+      return before + longs.clone()[from] * 3 + (truths[1] ? 7 : 0) + names.clone().getClass().getName().length()
+          + Arrays.hashCode(names.clone()) + TEXT.clone()[length & 63];
+    });
     sweep("mismatch", (length, place) -> Arrays.mismatch(bytes(length, place), bytes(length, -1)) * 1000L
         + Arrays.compare(bytes(length, place), TEXT));
     sweep("mismatch of wide elements", (length, place) -> {

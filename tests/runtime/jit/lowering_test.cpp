@@ -56,5 +56,24 @@ TEST_F(Division, ByAVariableOrOfRealsIsLeftToTheInstruction) {
   EXPECT_EQ(count(Op::Div), 2U);
 }
 
+using Lowering = GraphTest;
+
+TEST_F(Lowering, MovesNoTestAgainstAnUnknownClassPastACall) {
+  const auto test_against = [&](Node* type) {
+    return code->add(Op::InstanceOf, Kind::Int, {parameter(Kind::Ref), type});
+  };
+  const Node* adjacent = guard({test_against(parameter())});
+  Node* of_constant = test_against(graph.metadata(types().shape));
+  Node* of_unknown = test_against(parameter());
+  Node* result = call(integer(0));
+  const Node* constant = guard({of_constant});
+  const Node* unknown = guard({of_unknown});
+  finish(result);
+  x64::lower(graph);
+  EXPECT_EQ(adjacent->condition->op, Op::InstanceOf);
+  EXPECT_EQ(constant->condition, of_constant);
+  EXPECT_EQ(unknown->input(1), of_unknown);
+}
+
 }  // namespace
 }  // namespace heddle::runtime::jit
