@@ -2,7 +2,7 @@ import java.util.concurrent.Callable;
 
 /** Times a piece of work and prints one line for the script: its name, its best time in nanoseconds, its result. */
 final class Stopwatch {
-  private static final int REPETITIONS = 3;
+  private static final int REPETITIONS = Integer.getInteger("repetitions", 3);
 
   private Stopwatch() {}
 
