@@ -1,8 +1,10 @@
+# Apart from the rest, since the tools read the VM's options but hold no VM.
+jit_config_lib = static_library('jit-config', 'config.cpp', dependencies: [threading_dep, fmt_dep], pic: true)
+
 runtime_sources += files(
   'code_cache.cpp',
   'code_memory.cpp',
   'compiler.cpp',
-  'config.cpp',
   'deoptimisation.cpp',
   'dump.cpp',
   'ir/builder/array_intrinsics.cpp',
