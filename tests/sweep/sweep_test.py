@@ -138,7 +138,7 @@ class SweepTest(InEmptyFolder):
             self.assertEqual(os.listdir(), [])
 
     def test_the_studies_are_valid(self):
-        for name in "nursery", "slice":
+        for name in "nursery", "polls", "slice":
             study = Path(__file__).resolve().parent / f"../../experiments/studies/{name}.toml"
             self.assertIn("--job 1 ", self.heddle("sweep", str(study), "--setup", "true", "--jobs").stdout)
 
