@@ -8,6 +8,7 @@
 #include "threading/internal/carrier.hpp"
 #include "threading/internal/core.hpp"
 #include "threading/scheduler.hpp"
+#include "threading/spin_wait.hpp"
 
 namespace heddle::threading {
 namespace {
@@ -55,6 +56,14 @@ WakeCause park(Fiber& self, Deadline deadline) {
 void unpark(Fiber& self, Fiber& target) { worker_of(self).wake(target, Readiness::Woken); }
 
 void yield(Fiber& self) { suspend(self, Stop::Yielded); }
+
+void spin_wait(Fiber& self) {
+  // More than a library spins before it parks, which is better than queueing behind fibers that compute.
+  constexpr uint32_t kLongSpin = 2048;
+  WorkerState& worker = worker_of(self);
+  const bool may_yield = worker.had_quick_slice || worker.is_slice_quick() || ++worker.spins >= kLongSpin;
+  if (may_yield && worker.policy.has_ready(worker.index())) yield(self);
+}
 
 void answer_poll(Fiber& self) {
   if (self.control().stopping_world) return;

@@ -67,6 +67,7 @@ void Scheduler::stop() {
 
 void Scheduler::spawn(Fiber& fiber, size_t private_stack_size) {
   if (private_stack_size != 0) fiber.control().stack = &core_->stacks.create_private(private_stack_size);
+  fiber.control().has_finished = false;
   WorkerState* worker = callers_worker(*core_);
   if (core_->recorder != nullptr) core_->recorder->spawned(fiber, worker != nullptr ? current_fiber() : nullptr);
   if (worker != nullptr) {

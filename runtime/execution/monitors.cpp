@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/classes/names.hpp"
+#include "runtime/execution/monitor_table.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "threading/events.hpp"
@@ -13,38 +14,16 @@
 namespace heddle::runtime {
 namespace {
 
-struct ObjectMonitor final : threading::Monitor, LowAllocated<ObjectMonitor> {
-  /// Weak: whoever holds the monitor or waits for it has a root of its own.
-  Ref object;
-  ObjectMonitor* next = nullptr;
-};
-
-/// Every inflated monitor is on one of these. Only a safepoint removes any, or finds that an object is old.
-constinit std::atomic<ObjectMonitor*> young_monitors = nullptr;
-constinit std::atomic<ObjectMonitor*> old_monitors = nullptr;
-
 ObjectMonitor* monitor_in(uint32_t word) {
   return (word & kInflated) != 0 ? expand<ObjectMonitor>(word - kInflated) : nullptr;
 }
 
 uint32_t lock_word(Object* object) { return std::atomic_ref(object->lock_word).load(std::memory_order_acquire); }
 
-/// Returns null if the lock word was no longer `seen`, a thin lock.
-ObjectMonitor* try_inflate(Object* object, uint32_t seen) {
-  auto monitor = std::make_unique<ObjectMonitor>();
-  monitor->object = Ref(object);
-  monitor->adopt(*expand<Thread>(seen), 1);
-  if (!std::atomic_ref(object->lock_word).compare_exchange_strong(seen, compress(monitor.get()) | kInflated)) {
-    return nullptr;
-  }
-  monitor->next = young_monitors.exchange(monitor.get());
-  return monitor.release();
-}
-
 /// Returns null if the object is not locked, or its lock changed meanwhile.
-ObjectMonitor* try_monitor_of(Object* object) {
+ObjectMonitor* try_monitor_of(Thread& thread, Object* object) {
   const uint32_t word = lock_word(object);
-  return word == 0 || (word & kInflated) != 0 ? monitor_in(word) : try_inflate(object, word);
+  return word == 0 || (word & kInflated) != 0 ? monitor_in(word) : try_inflate(thread, object, word);
 }
 
 void release(Thread& thread, Object* object) {
@@ -89,26 +68,13 @@ void require_owner(Thread& thread, Object* object) {
   }
 }
 
-void sweep_list(ObjectMonitor* next, const gc::Liveness& liveness) {
-  while (next != nullptr) {
-    ObjectMonitor* monitor = std::exchange(next, next->next);
-    const bool is_live = liveness.update(monitor->object);
-    if (is_live && !monitor->idle()) {
-      monitor->next = (liveness.is_young(monitor->object) ? young_monitors : old_monitors).exchange(monitor);
-      continue;
-    }
-    if (is_live) monitor->object->lock_word = 0;
-    delete monitor;
-  }
-}
-
 }  // namespace
 
 void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
   ObjectMonitor* monitor = nullptr;
   while (monitor == nullptr) {
     if (try_enter_thin(thread, object, frame)) return;
-    monitor = try_monitor_of(object);
+    monitor = try_monitor_of(thread, object);
   }
   // The record comes first, as the root for the wait.
   const bool recursive = monitor->owner() == &thread;
@@ -169,7 +135,7 @@ threading::WaitResult wait_on(Thread& thread, Handle object, threading::Deadline
   require_owner(thread, object.get());
   if (thread.interrupted()) return threading::WaitResult::Interrupted;
   ObjectMonitor* monitor = nullptr;
-  while (monitor == nullptr) monitor = try_monitor_of(object.get());
+  while (monitor == nullptr) monitor = try_monitor_of(thread, object.get());
   thread.waited_count++;
   return monitor->wait(thread, deadline, true);
 }
@@ -190,11 +156,6 @@ void change_and_notify_all(Thread& thread, Handle object, threading::FunctionRef
   const Synchronized lock(thread, object);
   change();
   notify(thread, object.get(), true);
-}
-
-void sweep_monitors(const gc::Liveness& liveness) {
-  if (liveness.is_whole()) sweep_list(old_monitors.exchange(nullptr), liveness);
-  sweep_list(young_monitors.exchange(nullptr), liveness);
 }
 
 }  // namespace heddle::runtime

@@ -39,9 +39,9 @@ class ThreadAttachment {
 
 /// A Java thread: a fiber with frames, locks and a java.lang.Thread.
 ///
-/// A thread that has ended is freed by the next collection, so a pointer to one is good until the next poll. There may
-/// be millions, so what few of them need lies behind a pointer.
-class Thread final : public Mutator, public LowAllocated<Thread> {
+/// A thread that has ended is soon reused or freed, so a pointer to one is good until the next poll. There may be
+/// millions, so what few of them need lies behind a pointer. Its neighbours in memory may run on other workers.
+class alignas(threading::kCacheLine) Thread final : public Mutator, public LowAllocated<Thread> {
  public:
   using Body = void (*)(Thread&);
 

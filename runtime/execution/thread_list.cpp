@@ -8,6 +8,7 @@
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
+#include "runtime/execution/spare_threads.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "threading/scheduler.hpp"
 
@@ -47,7 +48,7 @@ struct alignas(threading::kCacheLine) ThreadList {
   threading::SpinLock lock;
   Thread* oldest = nullptr;
   Thread* youngest = nullptr;
-  /// Chained through `next`.
+  /// Those that only a collection may free, chained through `next`.
   Thread* retired = nullptr;
   size_t size = 0;
   /// Memory is checked when `size` passes this.
@@ -74,11 +75,11 @@ struct alignas(threading::kCacheLine) ThreadList {
   }
 
   /// Returns a thread to wake, or null.
-  Thread* retire(Thread& thread) {
+  Thread* remove(Thread& thread, bool is_reusable) {
     const std::lock_guard guard(lock);
     (thread.previous != nullptr ? thread.previous->next : oldest) = thread.next;
     (thread.next != nullptr ? thread.next->previous : youngest) = thread.previous;
-    thread.next = std::exchange(retired, &thread);
+    if (!is_reusable) thread.next = std::exchange(retired, &thread);
     --size;
     return !thread.is_daemon && --non_daemons <= 1 ? last_waiter : nullptr;
   }
@@ -86,15 +87,6 @@ struct alignas(threading::kCacheLine) ThreadList {
 
 constinit std::array<ThreadList, 1 + kWorkerLists> lists;
 constinit ThreadList& threads = lists.front();
-
-/// Memory for threads, which a worker takes from the shared pool a batch at a time.
-struct alignas(threading::kCacheLine) Spares {
-  threading::SpinLock lock;
-  std::array<void*, 32> blocks{};
-  size_t count = 0;
-};
-
-constinit std::array<Spares, kWorkerLists> spares;
 
 void count_start(const Thread& thread) {
   if (!is_platform_thread(thread)) return;
@@ -111,24 +103,7 @@ void count_end(const Thread& thread) {
 
 }  // namespace
 
-Thread& create_thread(Thread& parent, Thread::Body body) {
-  Spares& own = spares[parent.worker().index() % kWorkerLists];
-  const std::lock_guard guard(own.lock);
-  if (own.count == 0) {
-    for (; own.count < own.blocks.size(); own.count++) own.blocks[own.count] = Thread::operator new(sizeof(Thread));
-  }
-  void* memory = own.blocks[--own.count];
-  // A block was last used a collection ago.
-  for (size_t offset = 0; own.count != 0 && offset < sizeof(Thread); offset += threading::kCacheLine) {
-    __builtin_prefetch(static_cast<std::byte*>(own.blocks[own.count - 1]) + offset, 1);
-  }
-  return *::new (memory) Thread(std::move(body));
-}
-
-void start_virtual_thread(Thread& parent, Thread& thread) {
-  thread.list = 1 + parent.worker().index() % kWorkerLists;
-  start_thread(thread);
-}
+void make_virtual(Thread& parent, Thread& thread) { thread.list = 1 + parent.worker().index() % kWorkerLists; }
 
 void start_thread(Thread& thread, size_t stack_size) {
   ThreadList& list = lists[thread.list];
@@ -141,7 +116,7 @@ void start_thread(Thread& thread, size_t stack_size) {
     // A small stack would save nothing, since the pooled ones are shared.
     vm.scheduler->spawn(thread, stack_size > vm.scheduler->config().stack_size ? stack_size : 0);
   } catch (const std::bad_alloc&) {
-    list.retire(thread);
+    list.remove(thread, false);
     throw;
   }
 }
@@ -153,10 +128,13 @@ void attach_thread(Thread& thread) {
 }
 
 void retire_thread(Thread& thread) {
-  if (Thread* waiter = lists[thread.list].retire(thread)) threading::unpark(thread, *waiter);
+  const bool is_reusable = thread.jni == nullptr;
+  if (Thread* waiter = lists[thread.list].remove(thread, is_reusable)) threading::unpark(thread, *waiter);
+  if (is_reusable) discard_thread(thread);
 }
 
 void free_retired_threads() {
+  free_spare_threads();
   for (ThreadList& list : lists) {
     while (list.retired != nullptr) delete std::exchange(list.retired, list.retired->next);
   }
@@ -194,9 +172,7 @@ void unbind_thread_object(Thread& thread) {
   thread.object = Ref();
 }
 
-bool is_platform_thread(const Thread& thread) {
-  return thread.object && class_of(thread.object.get()).name != "java/lang/ThreadBuilders$BoundVirtualThread";
-}
+bool is_platform_thread(const Thread& thread) { return thread.object && thread.list == 0; }
 
 ThreadCounts thread_counts() {
   const std::lock_guard guard(threads.lock);

@@ -12,15 +12,12 @@ namespace heddle::runtime {
 /// as much. Charging it to the heap keeps pauses short while many threads start.
 inline constexpr size_t kThreadCharge = size_t{4} << 10;
 
-/// As `new Thread`, but faster. Throws std::bad_alloc. Does not collect.
-Thread& create_thread(Thread& parent, Thread::Body body);
+/// Marks a new thread as a virtual one, before it is bound or started.
+void make_virtual(Thread& parent, Thread& thread);
 
 /// Lists `thread` as live and schedules its fiber. `stack_size` is 0 for the default. Throws std::bad_alloc if there is
 /// no stack for it, or memory is nearly used up. Does not collect.
 void start_thread(Thread& thread, size_t stack_size = 0);
-
-/// The same for a virtual thread.
-void start_virtual_thread(Thread& parent, Thread& thread);
 
 /// Makes the calling OS thread run as `thread`, as `Scheduler::attach` does, and lists it as live.
 void attach_thread(Thread& thread);

@@ -681,8 +681,9 @@ uint64_t interpret_frames(Thread& thread, const Frame* boundary, Slot* operands_
 }
 
 uint64_t execute(Thread& thread, Method& method, std::span<const Slot> arguments) {
-  std::copy(arguments.begin(), arguments.end(), reinterpret_cast<Slot*>(thread.frame->end()));
-  const uint64_t result = interpret_call(thread, method);
+  Slot* const end = std::copy(arguments.begin(), arguments.end(), reinterpret_cast<Slot*>(thread.frame->end()));
+  const bool is_compiled = method.is_compiled.load(std::memory_order_relaxed);
+  const uint64_t result = is_compiled ? call_compiled(thread, method, end) : interpret_call(thread, method);
   if (thread.pending_exception) throw JavaException{};
   return result;
 }

@@ -15,6 +15,7 @@ runtime_sources += files(
   'natives/signals.cpp',
   'natives/system.cpp',
   'natives/thread_groups.cpp',
+  'natives/thread_identity.cpp',
   'natives/threads.cpp',
   'natives/throwables.cpp',
   'natives/unsafe.cpp',

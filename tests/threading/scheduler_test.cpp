@@ -8,7 +8,9 @@
 #include <thread>
 
 #include "tests/threading/fixture.hpp"
+#include "threading/reuse.hpp"
 #include "threading/semaphore.hpp"
+#include "threading/spin_wait.hpp"
 
 namespace heddle::threading {
 namespace {
@@ -81,6 +83,36 @@ TEST_P(Scheduling, YieldLetsOthersRun) {
     });
   });
   EXPECT_EQ(turn, 200);
+}
+
+TEST_P(Scheduling, SpinWaitLetsTheAwaitedFiberRun) {
+  config.slice_ns = 0;
+  std::atomic<int> turn{0};
+  run([&](TestFiber& self) {
+    run_all(self, 2, [&](TestFiber& fiber, int index) {
+      for (int round = 0; round < 50; ++round, ++turn) {
+        while (turn % 2 != index) spin_wait(fiber);
+      }
+    });
+  });
+  EXPECT_EQ(turn, 100);
+}
+
+TEST_P(Scheduling, GracePeriodLastsWhileAnotherFiberRunsWithoutAPoll) {
+  std::atomic<bool> holding{false};
+  std::atomic<bool> released{config.workers == 1};
+  run([&](TestFiber& self) {
+    TestFiber& holder = spawn([&](TestFiber&) {
+      for (holding = true; !released;) sched_yield();
+    });
+    while (!holding && !released) sched_yield();
+    GracePeriod grace;
+    grace.begin(self);
+    EXPECT_EQ(grace.has_ended(self), config.workers == 1);
+    released = true;
+    holder.join(self);
+    yield_until(self, [&] { return grace.has_ended(self); });
+  });
 }
 
 TEST_P(Scheduling, SpinnersStarveNobody) {

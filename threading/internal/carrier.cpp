@@ -120,6 +120,8 @@ void Carrier::fiber_main(Transfer transfer) noexcept {
 [[gnu::always_inline]] inline void Carrier::resume(Fiber& fiber) {
   WorkerState& worker = *worker_;
   FiberControl& control = fiber.control();
+  worker.runs.store(worker.runs.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  worker.spins = 0;
   worker.begin_run(fiber);
   worker.fibers_moved_here += std::exchange(control.worker, &worker) != &worker ? 1 : 0;
   control.carrier = this;

@@ -49,7 +49,11 @@ std::optional<Readiness> WorkerState::serve_requests() {
   const uint32_t readied_before = fibers_readied.load(std::memory_order_relaxed);
   if ((requests & kHelp) != 0) core.world.help();
   if ((requests & kStopWorld) != 0) core.world.stop_briefly(*this);
-  if ((requests & kEndSlice) != 0) policy.end_slice(index());
+  if ((requests & kEndSlice) != 0) {
+    had_quick_slice = is_slice_quick();
+    runs_before_slice = runs.load(std::memory_order_relaxed);
+    policy.end_slice(index());
+  }
   if ((requests & kFireTimers) != 0) fire_timers(now_ns());
   if ((requests & kPollIo) != 0) core.reactor.poll(*this);
   if ((requests & kReadInbox) != 0) {

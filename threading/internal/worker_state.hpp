@@ -69,6 +69,9 @@ class WorkerState : public Worker {
   /// Returns why the fiber that was running should give way, if it should.
   std::optional<Readiness> serve_requests();
 
+  /// Whether fibers have come and gone many times within this slice.
+  [[nodiscard]] bool is_slice_quick() const { return runs.load(std::memory_order_relaxed) - runs_before_slice >= 32; }
+
   void fire_timers(int64_t now);
 
   /// Any thread.
@@ -119,9 +122,14 @@ class WorkerState : public Worker {
   /// Counters that let other threads see progress.
   std::atomic<uint32_t> native_calls{0};
   std::atomic<uint32_t> fibers_readied{0};
+  std::atomic<uint32_t> runs{0};
   bool ran_foreground = false;
   /// Fibers that it took up from another worker since it was last idle.
   int64_t fibers_moved_here = 0;
+  /// For `spin_wait`: `runs` at the end of the last slice, whether that slice had many, and the turns in this run.
+  uint32_t runs_before_slice = 0;
+  bool had_quick_slice = false;
+  uint32_t spins = 0;
   /// When one of its fibers last won a monitor by spinning.
   int64_t spun_at_ns = 0;
   StackCache stack_cache;

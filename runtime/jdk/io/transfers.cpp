@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -19,10 +20,11 @@ namespace {
 using Buffers = std::span<iovec>;
 using Transfer = int64_t (*)(Thread& thread, int fd, Buffers buffers);
 
-/// The calls for one buffer are the faster ones.
+/// The calls for one buffer are the faster ones, and more so without the C library's support for cancellation.
 ssize_t try_receive(Thread& thread, int fd, Buffers buffers) {
   return system_call(thread, [&] {
-    if (buffers.size() == 1) return recv(fd, buffers[0].iov_base, buffers[0].iov_len, MSG_DONTWAIT);
+    if (buffers.size() == 1)
+      return syscall(SYS_recvfrom, fd, buffers[0].iov_base, buffers[0].iov_len, MSG_DONTWAIT, nullptr, nullptr);
     msghdr message{nullptr, 0, buffers.data(), buffers.size(), nullptr, 0, 0};
     return recvmsg(fd, &message, MSG_DONTWAIT);
   });
@@ -31,7 +33,8 @@ ssize_t try_receive(Thread& thread, int fd, Buffers buffers) {
 ssize_t try_send(Thread& thread, int fd, Buffers buffers) {
   constexpr int kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
   return system_call(thread, [&] {
-    if (buffers.size() == 1) return send(fd, buffers[0].iov_base, buffers[0].iov_len, kFlags);
+    if (buffers.size() == 1)
+      return syscall(SYS_sendto, fd, buffers[0].iov_base, buffers[0].iov_len, kFlags, nullptr, 0);
     const msghdr message{nullptr, 0, buffers.data(), buffers.size(), nullptr, 0, 0};
     return sendmsg(fd, &message, kFlags);
   });

@@ -7,6 +7,7 @@
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
+#include "runtime/execution/spare_threads.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/thread_list.hpp"
 #include "runtime/execution/thread_orders.hpp"
@@ -14,6 +15,7 @@
 #include "runtime/jdk/lifecycle.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "threading/scheduler.hpp"
+#include "threading/spin_wait.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -40,32 +42,38 @@ constinit ThreadField<int32_t> thread_priority{"priority"};
 constinit ThreadField<int64_t> thread_stack_size{"stackSize"};
 constinit KnownField<bool> thread_interrupted{kThread, "interrupted"};
 constinit KnownField<bool> thread_stillborn{kThread, "stillborn"};
-constinit KnownField<Object*> thread_container{kThread, "container"};
-constinit KnownMethod stream_of{"java/util/Arrays", "stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;"};
 constinit KnownClass thread_class{kThread};
 constinit KnownMethod thread_run{kThread, "run"};
 constinit KnownMethod to_thread_state{"jdk/internal/misc/VM", "toThreadState"};
 
 void run_java_thread(Thread& thread) {
-  vm.heap->charge(thread, kThreadCharge);
   if (!jdk().can_stop_threads || !thread_stillborn.get(thread.object.get())) {
     static_cast<void>(attempt([&] { thread_run.call_virtual(thread, Local(thread, thread.object.get())); }));
   }
   leave_java(thread);
 }
 
+/// A thread that takes the place of an ended one adds nothing to a pause, so only the others are charged for.
+Thread* create_thread(Thread& parent) {
+  if (Thread* reused = reuse_thread(parent, run_java_thread)) return reused;
+  vm.heap->charge(parent, kThreadCharge);
+  return new Thread([](Thread& thread) {
+    vm.heap->charge(thread, kThreadCharge);
+    run_java_thread(thread);
+  });
+}
+
 void start(Thread& thread, Handle self) {
-  vm.heap->charge(thread, kThreadCharge);
   if (thread_of(self.get()) != nullptr) throw_new(thread, "java/lang/IllegalThreadStateException");
   Thread* started = nullptr;
   try {
-    started = &create_thread(thread, run_java_thread);
+    started = create_thread(thread);
     started->is_daemon = thread_daemon.get(self.get());
     started->set_priority(thread_priority.get(self.get()));
     // The library's cleaners wake on a timer for ever, which must not hide that the program is stuck.
     started->set_background(class_of(self.get()).name == "jdk/internal/misc/InnocuousThread");
+    if (class_of(self.get()).name == "java/lang/ThreadBuilders$BoundVirtualThread") make_virtual(thread, *started);
     bind_thread_object(*started, self.get());
-    if (!is_platform_thread(*started)) return start_virtual_thread(thread, *started);
     return start_thread(*started, std::max<int64_t>(0, thread_stack_size.get(self.get())));
   } catch (const std::bad_alloc&) {
     if (started != nullptr) unbind_unstarted_thread_object(self.get());
@@ -129,43 +137,7 @@ void set_priority(Object* self, int32_t priority) {
   thread_priority.field().set(thread_fields(self), priority);
 }
 
-template <typename Filter>
-Array* threads_where(Thread& thread, Filter is_wanted) {
-  // Allocating may collect, so the array is made first, and again if more threads have started since.
-  std::vector<Object*> objects;
-  Array* result = nullptr;
-  do {
-    result = new_array_of(thread, thread_class.get(thread), static_cast<int32_t>(objects.size()));
-    objects.clear();
-    for_each_thread([&](const Thread& other) {
-      if (is_wanted(other)) objects.push_back(other.object.get());
-    });
-  } while (objects.size() > static_cast<size_t>(result->length));
-  for (size_t i = 0; i < objects.size(); i++) gc::write_ref(result, result->data<Ref>() + i, Ref(objects[i]));
-  const Local spacious(thread, result);
-  const Local exact(thread, new_array(thread, class_of(result), static_cast<int32_t>(objects.size())));
-  copy_array(thread, spacious, 0, exact, 0, exact.array()->length);
-  return exact.array();
-}
-
 Array* all_threads(Thread& thread) { return threads_where(thread, is_platform_thread); }
-
-// The library's root container keeps a concurrent set of the virtual threads that belong to no other, which costs more
-// than starting one does. Here that set is read off the VM's own lists when it is asked for.
-
-Array* members_of_root(Thread& thread, Handle root) {
-  return threads_where(thread, [&](const Thread& other) {
-    if (!other.object) return false;
-    Object* container = thread_container.get(other.object.get());
-    return container == nullptr || container == root.get();
-  });
-}
-
-Object* stream_root_members(Thread& thread, Handle root) {
-  return stream_of.call<Object*>(thread, Local(thread, members_of_root(thread, root)));
-}
-
-int64_t count_root_members(Thread& thread, Handle root) { return members_of_root(thread, root)->length; }
 
 Array* dump_threads(Thread& thread, Handle threads) {
   return dump_stack_traces(thread, require_non_null(thread, threads), kMaxStackTraceDepth);
@@ -186,12 +158,6 @@ Object* find_scoped_value_bindings(Thread& thread) {
     }
   }
   return nullptr;
-}
-
-int64_t next_thread_id_address() {
-  // The library gives the main thread 1, and takes this counter to be past it.
-  static constinit std::atomic<int64_t> next_id = 3;
-  return reinterpret_cast<int64_t>(&next_id);
 }
 
 /// As in HotSpot, stopping another thread also interrupts it, and one that has not started will run nothing.
@@ -221,7 +187,26 @@ void throw_interrupted(Thread& thread, std::string_view message) {
   throw_object(thread, new_throwable(thread, "java/lang/InterruptedException", message, nullptr));
 }
 
+Array* threads_where(Thread& thread, const std::function<bool(const Thread&)>& is_wanted) {
+  // Allocating may collect, so the array is made first, and again if more threads have started since.
+  std::vector<Object*> objects;
+  Array* result = nullptr;
+  do {
+    result = new_array_of(thread, thread_class.get(thread), static_cast<int32_t>(objects.size()));
+    objects.clear();
+    for_each_thread([&](const Thread& other) {
+      if (is_wanted(other)) objects.push_back(other.object.get());
+    });
+  } while (objects.size() > static_cast<size_t>(result->length));
+  for (size_t i = 0; i < objects.size(); i++) gc::write_ref(result, result->data<Ref>() + i, Ref(objects[i]));
+  const Local spacious(thread, result);
+  const Local exact(thread, new_array(thread, class_of(result), static_cast<int32_t>(objects.size())));
+  copy_array(thread, spacious, 0, exact, 0, exact.array()->length);
+  return exact.array();
+}
+
 void add_thread_natives() {
+  add_thread_identity_natives();
   register_order_roots();
   add_natives(
       kThread,
@@ -235,6 +220,7 @@ void add_thread_natives() {
           jdk().has_virtual_threads ? native<sleep_nanoseconds>("sleep0") : native<sleep_milliseconds>("sleep(J)"),
           native<sleep_nanoseconds>("sleepNanos0"),
           leaf<give_permit>("interrupt0"),
+          native<[](Thread& thread) { threading::spin_wait(thread); }>("onSpinWait"),
           native<holds_monitor>("holdsLock"),
           native<get_state>(jdk().has_virtual_threads ? "threadState" : "getState"),
           leaf<set_priority>("setPriority0"),
@@ -246,20 +232,12 @@ void add_thread_natives() {
           native<stop>("stop0"),
           native<order_to_suspend>("suspend0"),
           native<resume>("resume0"),
-          leaf<next_thread_id_address>("getNextThreadIdOffset"),
           leaf<[](Thread& thread) { return thread.scoped_value_cache.get(); }>("scopedValueCache"),
           leaf<[](Thread& thread, Object* cache) { thread.scoped_value_cache = Ref(cache); }>("setScopedValueCache"),
           native<find_scoped_value_bindings>("findScopedValueBindings"),
           leaf<[](Object* /*bindings*/) {}>("ensureMaterializedForStackWalk"),
       });
   add_natives("jdk/internal/misc/Unsafe", {native<park>("park"), leaf<unpark>("unpark")});
-  add_natives("jdk/internal/vm/ThreadContainers$RootContainer$TrackingRootContainer",
-              {
-                  leaf<[](Object* /*root*/, Object* /*member*/) {}>("onStart"),
-                  leaf<[](Object* /*root*/, Object* /*member*/) {}>("onExit"),
-                  native<count_root_members>("threadCount"),
-                  native<stream_root_members>("threads"),
-              });
   // With no continuations, the library makes each virtual thread an ordinary one, and so a fiber.
   add_natives("jdk/internal/vm/ContinuationSupport", {leaf<[] { return false; }>("isSupported0")});
   add_natives("jdk/internal/vm/Continuation", {nothing("registerNatives"), nothing("pin"), nothing("unpin")});

@@ -1,0 +1,82 @@
+#include "runtime/execution/spare_threads.hpp"
+
+#include <array>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "threading/reuse.hpp"
+#include "threading/spin_lock.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+/// Looking at the other workers takes their cache lines, so it is done for a batch of threads at a time.
+constexpr size_t kBatch = 16;
+/// These start without a charge to the heap, so their number bounds what that adds to the next pause.
+constexpr size_t kKeptOverCollections = 1024;
+/// Workers beyond this many share.
+constexpr size_t kPools = 32;
+
+/// A thread moves from `ended` through `in_grace` to `reusable`.
+struct alignas(threading::kCacheLine) Pool {
+  void advance(Thread& self) {
+    if (in_grace.empty()) {
+      if (ended.size() < kBatch) return;
+      in_grace.swap(ended);
+      grace.begin(self);
+    } else if (++asked % kBatch != 0) {
+      return;
+    }
+    if (grace.has_ended(self)) make_reusable(in_grace);
+  }
+
+  /// The latest to end are the hottest, and go on top.
+  void make_reusable(std::vector<Thread*>& threads) {
+    reusable.insert(reusable.end(), threads.begin(), threads.end());
+    threads.clear();
+  }
+
+  threading::SpinLock lock;
+  std::vector<Thread*> ended;
+  std::vector<Thread*> in_grace;
+  std::vector<Thread*> reusable;
+  threading::GracePeriod grace;
+  size_t asked = 0;
+};
+
+/// Never destroyed: fibers run while the process exits.
+std::array<Pool, kPools>& pools = *new std::array<Pool, kPools>;
+
+Pool& pool_of(Thread& thread) { return pools[thread.worker().index() % kPools]; }
+
+}  // namespace
+
+void discard_thread(Thread& ended) {
+  Pool& pool = pool_of(ended);
+  const std::lock_guard guard(pool.lock);
+  pool.ended.push_back(&ended);
+}
+
+Thread* reuse_thread(Thread& parent, Thread::Body body) {
+  Pool& pool = pool_of(parent);
+  const std::lock_guard guard(pool.lock);
+  pool.advance(parent);
+  if (pool.reusable.empty()) return nullptr;
+  Thread& spare = *pool.reusable.back();
+  pool.reusable.pop_back();
+  return &threading::renew(spare, body);
+}
+
+void free_spare_threads() {
+  for (Pool& pool : pools) {
+    for (std::vector<Thread*>* threads : {&pool.ended, &pool.in_grace}) {
+      pool.make_reusable(*threads);
+      threads->shrink_to_fit();
+    }
+    for (; pool.reusable.size() > kKeptOverCollections; pool.reusable.pop_back()) delete pool.reusable.back();
+    pool.reusable.shrink_to_fit();
+  }
+}
+
+}  // namespace heddle::runtime
