@@ -36,7 +36,8 @@ WAYS = {
     "eager-deopt": Way("--jit eager:deopt=97", 24),
     "eager-stress": Way(f"--jit eager --gc generational:{STRESS}", 24),
     "eager-deopt-stress": Way(f"--jit eager:deopt=1009 --gc semispace:{STRESS}", 24),
-    "on": Way("--jit on", 800),
+    # Only this one compiles from full profiles, which unrolling and vectors need.
+    "on": Way("--jit on", 500),
 }
 
 

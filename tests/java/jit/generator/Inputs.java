@@ -157,7 +157,15 @@ public final class Inputs {
   }
 
   static <T> T array(Class<T> type) {
-    return given(type.cast(Array.newInstance(type.getComponentType(), length())));
+    Object array = Array.newInstance(type.getComponentType(), length());
+    if (array instanceof long[] longs) {
+      for (int i = 0; i < longs.length; i += 3) longs[i] = integer();
+    } else if (array instanceof float[] floats) {
+      for (int i = 0; i < floats.length; i += 3) floats[i] = (float) real();
+    } else if (array instanceof double[] doubles) {
+      for (int i = 0; i < doubles.length; i += 3) doubles[i] = real();
+    }
+    return given(type.cast(array));
   }
 
   static int[] ints() {
