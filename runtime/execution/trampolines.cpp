@@ -29,6 +29,7 @@ Method& form_of(const Method& declaration, Trampoline kind, std::string_view des
   if (form == nullptr) {
     form = &boot_loader().arena().make<Method>();
     static_cast<Member&>(*form) = declaration;
+    form->access &= ~classfile::kAccVarargs;
     form->argument_slots = slots;
     form->wide_arguments = wide;
     form->trampoline = kind;

@@ -1,3 +1,4 @@
+// options: --add-opens java.base/java.lang.invoke=ALL-UNNAMED
 package reflection;
 
 import static java.lang.invoke.MethodType.methodType;
@@ -12,6 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import java.lang.invoke.SwitchPoint;
 import java.lang.invoke.VolatileCallSite;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -88,7 +90,16 @@ public class Handles {
     }
   }
 
+  static void intrinsic() throws Exception {
+    Field trusted = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+    trusted.setAccessible(true);
+    MethodHandle linker = ((MethodHandles.Lookup) trusted.get(null)).findStatic(MethodHandle.class, "linkToStatic",
+        methodType(Object.class, Object.class, Class.forName("java.lang.invoke.MemberName")));
+    show("linker", linker, linker.isVarargsCollector());
+  }
+
   public static void main(String[] args) throws Throwable {
+    intrinsic();
     combinators(direct());
     callSite(new MutableCallSite(methodType(int.class)));
     callSite(new VolatileCallSite(methodType(int.class)));
