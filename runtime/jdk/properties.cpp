@@ -15,10 +15,11 @@ Properties initial_properties(const Options& options) {
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", std::to_string(options.jdk_version)},
-      {"java.vm.name", "Heddle"},
+      // Libraries read the word size, and the folder of libjvm.so, from the end of the name.
+      {"java.vm.name", "Heddle 64-Bit Server VM"},
       {"java.vm.vendor", "The Heddle authors"},
       {"java.vm.version", HEDDLE_VERSION},
-      {"java.vm.info", "interpreted mode"},
+      {"java.vm.info", options.jit.mode == jit::Mode::Off ? "interpreted mode" : "mixed mode"},
       {"jdk.debug", "release"},
       {"sun.nio.MaxDirectMemorySize", "-1"},
   };

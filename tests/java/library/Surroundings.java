@@ -18,6 +18,7 @@ public class Surroundings {
              "java.vm.specification.version", "file.encoding", "os.name", "path.separator"}) {
       show(name, System.getProperty(name));
     }
+    show("kind of VM", System.getProperty("java.vm.name").endsWith(" 64-Bit Server VM"));
     show("environment", System.getenv("LC_ALL"));
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
     show("input", in.readLine(), in.readLine(), in.readLine(), in.readLine());
