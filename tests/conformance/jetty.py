@@ -5,33 +5,41 @@ import resource
 import select
 import subprocess
 import tempfile
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
 
 from environment import PROGRAMS, TIME_LIMIT, Command, Context, Report, SetupError, class_path, execute, jars, started
 
 CONNECTIONS = 1000
-# What the second half of the load may add to the peak of memory.
+# What the second half of the load may add to resident memory.
 ALLOWED_GROWTH = 1.1
 
 
 @dataclass(frozen=True)
 class Load:
-    """What one spell of wrk saw, and the server's peak of resident memory after it."""
+    """What one spell of wrk saw, and the server's resident memory after it and a collection.
+
+    Without the collection, that would show how much garbage the old space had gathered, and not whether anything leaks.
+    """
 
     requests_per_second: float
     problem: str | None
-    peak_kib: int
+    resident_kib: int
 
 
 def apply_load(port: int, server: int, seconds: int) -> Load:
     wrk = execute(["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "30s", f"http://127.0.0.1:{port}/"])
     rate = re.search(r"Requests/sec: *([\d.]+)", wrk.stdout)
-    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server}/status").read_text())
-    if rate is None or peak is None or float(rate[1]) == 0:
+    with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=TIME_LIMIT)) as connection:
+        connection.request("GET", "/collect")
+        connection.getresponse()
+    resident = re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server}/status").read_text())
+    if rate is None or resident is None or float(rate[1]) == 0:
         return Load(0, f"the server does not answer\n{wrk.stdout}{wrk.stderr}", 0)
     errors = re.search(r"Socket errors.*|Non-2xx.*", wrk.stdout)
-    return Load(float(rate[1]), errors[0] if errors else None, int(peak[1]))
+    return Load(float(rate[1]), errors[0] if errors else None, int(resident[1]))
 
 
 def serve(command: Command, seconds: int) -> tuple[Load, Load, str]:
@@ -57,9 +65,9 @@ def run(context: Context) -> Report:
     report = Report(measurement=f"{second.requests_per_second:.0f} requests/s")
     report.add("requests", first.problem or second.problem)
     report.add("log", log if re.search("WARN|Exception|Error|heddle:", log) else None)
-    if not context.quick:  # A few seconds do not even fill the heap.
-        growth = f"{first.peak_kib >> 10} MB, then {second.peak_kib >> 10} MB"
-        report.add("memory", None if second.peak_kib <= first.peak_kib * ALLOWED_GROWTH else growth)
+    if not context.quick:  # In a few seconds the server is still warming up.
+        growth = f"{first.resident_kib >> 10} MB, then {second.resident_kib >> 10} MB"
+        report.add("memory", None if second.resident_kib <= first.resident_kib * ALLOWED_GROWTH else growth)
         report.measurement = f"{growth}; {report.measurement}"
     if context.timed:
         _, hotspot, _ = serve([*context.hotspot, *arguments, "JettyServer"], seconds)

@@ -6,11 +6,12 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.AbstractHandler;
 
-/** Serves a short page on a free loopback port, which it prints. */
+/** Serves a short page on a free loopback port, which it prints. The page /collect also collects the heap. */
 public class JettyServer extends AbstractHandler {
   @Override
   public void handle(String target, Request base, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
+    if (target.equals("/collect")) System.gc();
     response.setContentType("text/plain; charset=utf-8");
     response.getWriter().println(request.getMethod() + " " + target + " from port " + request.getRemotePort());
     base.setHandled(true);
