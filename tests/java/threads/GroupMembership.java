@@ -25,6 +25,9 @@ public class GroupMembership {
 
     @Override public void interrupt() { interrupted.add(getName()); }
 
+    /** From JDK 21 the usual text has the id, which depends on how many threads the VM has started for itself. */
+    @Override public String toString() { return getName(); }
+
     void end() throws InterruptedException {
       leave.release();
       join();
