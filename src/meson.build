@@ -27,7 +27,11 @@ cli_lib = static_library('cli',
 
 cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, class_sources_dep, fmt_dep])
 
+# Subcommands that run a VM, and so go into libjvm.so.
+vm_commands = []
+
 subdir('commands')
+subdir('wasm')
 subdir('sweep')
 subdir('workbench')
 subdir('embedding')

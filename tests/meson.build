@@ -10,4 +10,5 @@ if get_option('runtime')
   subdir('src')
   subdir('jni')
   subdir('sweep')
+  subdir('wasm')
 endif

@@ -1,12 +1,17 @@
 // Runs a program's `main`, through the same helper class as the `java` command, so its checks and errors are the same.
 
+#include "runtime/jdk/launcher.hpp"
+
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/loading.hpp"
+#include "runtime/classes/names.hpp"
 #include "runtime/classes/resolution.hpp"
+#include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/mirrors.hpp"
 #include "runtime/execution/objects.hpp"
+#include "runtime/execution/strings.hpp"
 #include "runtime/execution/thread_list.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/lifecycle.hpp"
@@ -67,6 +72,22 @@ void answer(Thread& thread, const Queries& queries) {
   }
 }
 
+Loader& application_loader(Thread& thread) {
+  return loader_of(thread, Local(thread, system_loader.call<Object*>(thread)));
+}
+
+void define_classes(Thread& thread, const Program& program) {
+  for (const std::vector<uint8_t>& bytes : program.classes) define_class(thread, application_loader(thread), bytes, {});
+}
+
+Class& link_named_class(Thread& thread, const Program& program) {
+  define_classes(thread, program);
+  const std::string name = slashed(to_modified_utf8(new_string_from_utf8(thread, program.name)));
+  Class& type = load_class(thread, application_loader(thread), name);
+  link(thread, type);
+  return type;
+}
+
 void launch(Thread& thread, Program program) {
   answer(thread, program.queries);
   if (program.kind == Program::Kind::None || program.queries.replace_program()) return;
@@ -74,10 +95,7 @@ void launch(Thread& thread, Program program) {
     program.arguments.insert(program.arguments.begin(), program.name);
     program.name = jdk().source_launcher;
   }
-  for (const std::vector<uint8_t>& bytes : program.classes) {
-    const Local loader(thread, system_loader.call<Object*>(thread));
-    define_class(thread, loader_of(thread, loader), bytes, {});
-  }
+  define_classes(thread, program);
   const Local name(thread, platform_string(thread, program.name));
   Class& main_class = mirrored_class(check_and_load_main.call<Object*>(thread, true, launch_mode(program.kind), name));
   const Local arguments(thread, make_array(thread, string_class.get(thread), program.arguments.size(),
@@ -86,6 +104,29 @@ void launch(Thread& thread, Program program) {
 }
 
 }  // namespace
+
+void inspect_program(const Options& options, const Program& program,
+                     const std::function<void(Thread&, Class&)>& inspect) {
+  create_vm(options, {});
+  static const auto work = [&](Thread& thread) {
+    if (attempt([&] { inspect(thread, link_named_class(thread, program)); })) return;
+    throw std::runtime_error(
+        fmt::format("cannot load {}: {}", program.name, describe_throwable(take_exception(thread))));
+  };
+  start_thread(*new Thread([](Thread& thread) {
+    boot(thread);
+    int status = 0;
+    try {
+      work(thread);
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "heddle: {}\n", error.what());
+      status = 1;
+    }
+    halt(status);
+  }));
+  vm.scheduler->run();
+  fatal("the scheduler stopped before the program was inspected");
+}
 
 void run_program(const Options& options, const Program& program, std::function<void(const Statistics&)> at_exit) {
   create_vm(options, std::move(at_exit));

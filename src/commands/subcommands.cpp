@@ -9,6 +9,7 @@
 #include "src/commands/parser.hpp"
 #include "src/errors.hpp"
 #include "src/run.hpp"
+#include "src/wasm/command.hpp"
 #include "src/workbench/text_program.hpp"
 
 namespace heddle::cli {
@@ -20,6 +21,7 @@ constexpr Subcommand kSubcommands[] = {
     {"report", "turn results or statistics into a table and a page of plots"},
     {"disasm", "print class files as text"},
     {"asm", "turn that text into class files"},
+    {"wasm", "compile a class's static methods to WebAssembly", make_wasm_command},
 };
 
 /// The tools and their libraries are loaded only here, so they add nothing to the start of a program.

@@ -15,7 +15,8 @@ EarlyGuards::EarlyGuards(Reducer& reducer, const Loop& loop, const Block& block)
   const auto has_failed = [&](TrapReason reason) {
     return has_trapped(*entry_.state->method, entry_.state->bci, reason);
   };
-  if (has_failed(TrapReason::Hoisted)) return;
+  // With no state, there is no interpreter to go back to.
+  if (entry_.state == nullptr || has_failed(TrapReason::Hoisted)) return;
   if (block.dominates(loop.latch())) {
     reason_ = TrapReason::Hoisted;
   } else if (block.frequency >= kLeastShare * loop.header->frequency && !has_failed(TrapReason::Exception)) {

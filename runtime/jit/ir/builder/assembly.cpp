@@ -38,7 +38,7 @@ Assembly::Assembly(Graph& graph, Thread& compiler, const BuildRequest& request)
 }
 
 const BytecodeFlow& Assembly::flow_of(Method& method) {
-  return flows_.try_emplace(&method, graph(), method).first->second;
+  return flows_.try_emplace(&method, graph(), method, request.is_ahead_of_time).first->second;
 }
 
 void Assembly::start(Block& block) {
@@ -190,7 +190,7 @@ std::vector<Node*> Assembly::parameters() {
   std::vector<Node*> values;
   int32_t offset = sizeof(Frame);
   for (size_t i = 0; i < kinds.size(); offset += static_cast<int32_t>(size_of(type_of(kinds[i++])))) {
-    values.push_back(i < kRegisterArguments
+    values.push_back(request.passes_directly(i)
                          ? add(Op::Parameter, bits_kind(kinds[i]), {}, static_cast<int64_t>(i))
                          : load(Aliasing::Private, type_of(bits_kind(kinds[i])), marker_frame(), offset));
     if (kinds[i] == Kind::Ref) values.back()->facts = known[i];

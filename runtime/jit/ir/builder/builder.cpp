@@ -18,7 +18,7 @@ Built build_graph(Graph& graph, Thread& compiler, const BuildRequest& request) {
   Assembly code(graph, compiler, request);
   Method& method = *request.method;
   graph.keep(*method.holder);
-  if (method.is_leaf) {
+  if (method.is_leaf && !request.is_ahead_of_time) {
     Node* result = code.call_leaf_native(method, code.parameters());
     leave_by(code, Op::Return, {code.suspend(), method.result != BasicType::Void ? result : nullptr});
   } else {

@@ -18,12 +18,20 @@ struct LoopEntry {
   bool operator==(const LoopEntry&) const = default;
 };
 
+/// How many arguments a call passes in registers. The rest go in the scratch area, each at its slot.
+inline constexpr size_t kRegisterArguments = 8;
+
 struct BuildRequest {
   Method* method;
   std::optional<LoopEntry> loop;
   bool inlines = true;
   /// Unless null, each call counts this down, and traps when it is spent.
   std::atomic<int32_t>* calls_until_trap = nullptr;
+  /// For code that has no interpreter to fall back on. See ahead_of_time.hpp.
+  bool is_ahead_of_time = false;
+
+  /// Whether the argument at that position is an input of the call and a `Parameter` of the callee.
+  bool passes_directly(size_t position) const { return position < kRegisterArguments || is_ahead_of_time; }
 };
 
 /// What the graph takes to be so. Code that is made from it must die when one stops holding.
@@ -32,9 +40,6 @@ struct Assumptions {
   /// Constants: a CallSite and its target.
   std::vector<std::pair<Node*, Node*>> call_site_targets;
 };
-
-/// How many arguments a call passes in registers. The rest go in the scratch area, each at its slot.
-inline constexpr size_t kRegisterArguments = 8;
 
 /// Memory past the frame that marks the running compiled code. Nothing in it survives a call or a poll.
 inline Slot* scratch_area(Thread& thread) { return thread.frame->operands(); }
@@ -45,7 +50,8 @@ struct Built {
   uint32_t bytecode_size = 0;
 };
 
-/// Fills an empty graph from a method's bytecode and profile. Loads and resolves nothing. Throws `Bailout`.
+/// Fills an empty graph from a method's bytecode and profile. Throws `Bailout`. Unless ahead of time, loads and
+/// resolves nothing.
 Built build_graph(Graph& graph, Thread& compiler, const BuildRequest& request);
 
 }  // namespace heddle::runtime::jit

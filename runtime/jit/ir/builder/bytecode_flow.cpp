@@ -29,7 +29,8 @@ bool decides_on_top(Opcode opcode) {
   return facts.flow == Flow::Return || (facts.flow == Flow::Branch && facts.popped_slots == 1);
 }
 
-BytecodeFlow::BytecodeFlow(Graph& graph, Method& method) : method_(method), words_(method.max_locals / 64 + 1) {
+BytecodeFlow::BytecodeFlow(Graph& graph, Method& method, bool may_dispatch)
+    : method_(method), may_dispatch_(may_dispatch), words_(method.max_locals / 64 + 1) {
   find_blocks(graph);
   link_blocks(graph);
   order_blocks(graph);
@@ -52,7 +53,7 @@ void BytecodeFlow::find_blocks(Graph& graph) {
   for (uint32_t i = 0, bci = 0; i < count; bci = instructions[i++].next_bci()) {
     const Instruction& instruction = instructions[i] = classfile::decode(code.bytecode, bci);
     const Flow flow = info(instruction.opcode).flow;
-    if (flow == Flow::Jsr || flow == Flow::Ret) throw Bailout{"it has a subroutine", &method_};
+    if ((flow == Flow::Jsr || flow == Flow::Ret) && !may_dispatch_) throw Bailout{"it has a subroutine", &method_};
     for_each_target(code.bytecode, instruction, start_block);
     if (flow != Flow::Next) start_block(instruction.next_bci());
     if (i > 0 && is_invoke(instructions[i - 1].opcode) && decides_on_top(instruction.opcode)) start_block(bci);
@@ -69,12 +70,21 @@ void BytecodeFlow::find_blocks(Graph& graph) {
 }
 
 void BytecodeFlow::link_blocks(Graph& graph) {
+  std::vector<uint32_t> return_sites;
+  for (const BytecodeBlock& block : blocks_) {
+    const Instruction& last = block.instructions.back();
+    if (info(last.opcode).flow != Flow::Jsr) continue;
+    blocks_[block_at_[last.target]].is_dispatched = true;
+    if (block_at_[last.next_bci()] == kNone) continue;
+    blocks_[return_sites.emplace_back(block_at_[last.next_bci()])].is_dispatched = true;
+  }
   std::vector<uint32_t> found;
   for (BytecodeBlock& block : blocks_) {
     found.clear();
     for_each_next(method_.code().bytecode, block.instructions.back(), [&](uint32_t bci) {
       if (block_at_[bci] != kNone) found.push_back(block_at_[bci]);
     });
+    if (block.instructions.back().opcode == Opcode::Ret) found = return_sites;
     const size_t normal = found.size();
     for (const classfile::ExceptionHandler& handler : method_.code().handlers) {
       if (handler.covers(block.bci())) found.push_back(block_at_[handler.handler_bci]);
@@ -125,7 +135,7 @@ void BytecodeFlow::order_blocks(Graph& graph) {
     for (auto header = order.rbegin(); header != order.rend(); ++header) {
       std::vector<uint32_t> work;
       for (const uint32_t from : predecessors[*header]) {
-        if (rank[from] >= rank[*header]) work.push_back(from);
+        if (rank[from] >= rank[*header] && !blocks_[*header].is_dispatched) work.push_back(from);
       }
       if (!work.empty()) blocks_[*header].loop_end = 1;
       while (!work.empty()) {
@@ -133,7 +143,10 @@ void BytecodeFlow::order_blocks(Graph& graph) {
         work.pop_back();
         while (blocks_[member].outer_header != kNone) member = blocks_[member].outer_header;
         if (member == *header) continue;
-        if (rank[member] < rank[*header]) throw Bailout{"it has a loop with two ways in", &method_};
+        if (rank[member] < rank[*header] || blocks_[member].is_dispatched) {
+          give_up_loop(*header);
+          break;
+        }
         blocks_[member].outer_header = static_cast<int32_t>(*header);
         blocks_[*header].loop_end += std::max(blocks_[member].loop_end, 1U);
         work.insert(work.end(), predecessors[member].begin(), predecessors[member].end());
@@ -161,6 +174,17 @@ void BytecodeFlow::order_blocks(Graph& graph) {
   }
   for (const BytecodeBlock& block : blocks_) block_at_[block.bci()] = rank[block_at_[block.bci()]];
   blocks_ = ordered;
+}
+
+/// For a loop with a second way in. Its members stand alone again, and the dispatcher takes the place of its
+/// back-edges.
+void BytecodeFlow::give_up_loop(uint32_t header) {
+  if (!may_dispatch_) throw Bailout{"it has a loop with two ways in", &method_};
+  for (BytecodeBlock& block : blocks_) {
+    if (block.outer_header == static_cast<int32_t>(header)) block.outer_header = kNone;
+  }
+  blocks_[header].loop_end = 0;
+  blocks_[header].is_dispatched = true;
 }
 
 void BytecodeFlow::estimate_counts() {
@@ -192,8 +216,8 @@ void BytecodeFlow::estimate_counts() {
 
 void BytecodeFlow::find_live_locals(Graph& graph) {
   live_ = graph.make_array<uint64_t>(method_.code().bytecode.size() * words_);
-  const bool has_loop =
-      std::any_of(blocks_.begin(), blocks_.end(), [](const auto& block) { return block.loop_end != 0; });
+  const bool has_loop = std::any_of(blocks_.begin(), blocks_.end(),
+                                    [](const auto& block) { return block.loop_end != 0 || block.is_dispatched; });
   for (bool changed = true; std::exchange(changed, false);) {
     graph.poll();
     for (uint32_t word = 0; word < words_; word++) {
@@ -208,7 +232,7 @@ void BytecodeFlow::find_live_locals(Graph& graph) {
         for (auto next = block->instructions.rbegin(); next != block->instructions.rend(); ++next) {
           const uint64_t bit = next->index / 64 == word ? uint64_t{1} << next->index % 64 : 0;
           if (is_local_store(next->opcode)) live = (live & ~bit) | in_handlers;
-          if (is_local_load(next->opcode) || next->opcode == Opcode::Iinc) live |= bit;
+          if (is_local_load(next->opcode) || next->opcode == Opcode::Iinc || next->opcode == Opcode::Ret) live |= bit;
           changed |= std::exchange(live_[next->bci * words_ + word], live) != live && has_loop;
         }
       }

@@ -19,6 +19,8 @@ struct BytecodeBlock {
   uint32_t loop_end = 0;
   /// The header of the innermost loop around it, not counting its own.
   int32_t outer_header = kNone;
+  /// Control comes here by way of the `Dispatcher`. Such a block is in no loop.
+  bool is_dispatched = false;
   /// How often the interpreter has run it, and for a header how often it does for each entry into the loop.
   float count = 0;
   float trips = 1;
@@ -29,8 +31,8 @@ struct BytecodeBlock {
 /// A method's reachable blocks, each after those that lead to it and with each loop in one piece.
 class BytecodeFlow {
  public:
-  /// Throws `Bailout` for subroutines and for a loop with two ways in.
-  BytecodeFlow(Graph& graph, Method& method);
+  /// Throws `Bailout` for subroutines and for a loop with two ways in, unless it `may_dispatch`.
+  BytecodeFlow(Graph& graph, Method& method, bool may_dispatch);
 
   std::span<const BytecodeBlock> blocks() const { return blocks_; }
   /// The index of the block that starts at `bci`, or `BytecodeBlock::kNone`.
@@ -50,10 +52,12 @@ class BytecodeFlow {
   void link_blocks(Graph& graph);
   std::vector<uint32_t> reverse_postorder() const;
   void order_blocks(Graph& graph);
+  void give_up_loop(uint32_t header);
   void estimate_counts();
   void find_live_locals(Graph& graph);
 
   Method& method_;
+  bool may_dispatch_;
   std::span<BytecodeBlock> blocks_;
   std::span<int32_t> block_at_;
   uint32_t words_;

@@ -194,10 +194,10 @@ void Parser::call(Node* target, Arguments arguments, Exits& exits) {
   if (code_.block() == nullptr) return;
   const Kind kind = kind_of(value_type(result_descriptor_));
   std::vector<Node*> inputs{target};
-  for (Node* argument : arguments.first(std::min(arguments.size(), kRegisterArguments))) {
-    inputs.push_back(code_.as_bits(argument));
+  for (size_t i = 0; i < arguments.size() && code_.request.passes_directly(i); i++) {
+    inputs.push_back(code_.as_bits(arguments[i]));
   }
-  if (arguments.size() > kRegisterArguments) code_.store_in_scratch(arguments, kRegisterArguments);
+  if (arguments.size() >= inputs.size()) code_.store_in_scratch(arguments, kRegisterArguments);
   Node* call = graph_.make_node(Op::Call,
                                 kind == Kind::Float    ? Kind::Int
                                 : kind == Kind::Double ? Kind::Long

@@ -4,6 +4,8 @@
 
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/interpreter/profile.hpp"
+#include "runtime/jit/ir/builder/ahead_of_time.hpp"
+#include "runtime/jit/ir/builder/dispatcher.hpp"
 #include "runtime/jit/ir/builder/parser.hpp"
 #include "runtime/jit/ir/induction.hpp"
 
@@ -20,6 +22,9 @@ constexpr int64_t kMostTableEntriesForEachCase = 8;
 /// A loop this small and busy is laid out several times over, which shares one poll among its rounds.
 constexpr size_t kMostUnrolledInstructions = 80;
 constexpr float kLeastUnrolledTrips = 24;
+
+/// Paths agree on the kind of a live local, unless it only seems live because `ret` may go to any caller.
+bool has_kind(const Node* value, Kind kind) { return value != nullptr && value->kind == kind && kind != Kind::Void; }
 
 }  // namespace
 
@@ -54,6 +59,7 @@ void Parser::parse(Arguments arguments) {
   if (is_inspected(method_)) code_.store_in_scratch(arguments);
   if (method_.is_synchronized())
     enter_monitor(method_.is_static() ? graph_.object(holder().mirror().get()) : slots_[0], 0);
+  if (std::ranges::any_of(flow_.blocks(), &BytecodeBlock::is_dispatched)) return Dispatcher(*this).parse();
   jump(0);
   parse_blocks(0, flow_.blocks().size());
 }
@@ -112,6 +118,10 @@ void Parser::mark_round_end(const Block& header, std::span<const uint32_t> phi_s
 
 void Parser::parse_loop(uint32_t index) {
   const BytecodeBlock& first = flow_.blocks()[index];
+  if (is_ahead_of_time() && peels_first_round(flow_, index)) {
+    parse_block(index);
+    parse_blocks(index + 1, first.loop_end);
+  }
   if (!merge_pending(index)) return;
   const uint32_t copies = unrolling_of(index);
   const uint16_t locks_on_entry = lock_count_;
@@ -146,7 +156,10 @@ void Parser::parse_loop(uint32_t index) {
   if (vm.loop_poll_interval != 0) {
     add_with_state(Op::Poll, Kind::Void, {}, 0, make_state(first.bci(), first.bci(), top_, Resume::Again));
   }
-  for (size_t i = 0; i < phi_slots.size(); i++) header.phis[i]->inputs[1] = slots_[phi_slots[i]];
+  for (size_t i = 0; i < phi_slots.size(); i++) {
+    Node* phi = header.phis[i];
+    phi->inputs[1] = has_kind(slots_[phi_slots[i]], phi->kind) ? slots_[phi_slots[i]] : phi;
+  }
   bound_loop_phis(code_, header);
   code_.jump(header);
 }
@@ -177,7 +190,7 @@ void Parser::run(const BytecodeBlock& block) {
     instruction_ = &instruction;
     top_before_ = top_;
     state_before_ = nullptr;
-    execute();
+    is_ahead_of_time() ? AheadOfTime(*this).execute() : execute();
     if (code_.block() == nullptr) return;
     graph_.poll();
   }
@@ -207,6 +220,11 @@ bool Parser::merge_pending(uint32_t index) {
   for (uint32_t slot = 0; slot < top_; slot++) {
     Node* first = slots_[slot];
     if (std::all_of(edges.begin(), edges.end(), [&](const Edge& edge) { return edge.slots[slot] == first; })) continue;
+    const auto agrees = [&](const Edge& edge) { return first != nullptr && has_kind(edge.slots[slot], first->kind); };
+    if (!std::ranges::all_of(edges, agrees)) {
+      slots_[slot] = nullptr;
+      continue;
+    }
     slots_[slot] = graph_.make_phi(meeting, first->kind, edges.size());
     for (size_t i = 0; i < edges.size(); i++) slots_[slot]->inputs[i] = edges[i].slots[slot];
   }
@@ -220,7 +238,9 @@ void Parser::jump(uint32_t bci) {
   for (uint32_t local = 0; local < method_.max_locals; local++) {
     if (!flow_.is_live(bci, local)) slots[local] = nullptr;
   }
-  pending_[flow_.block_at(bci)].push_back({code_.suspend(), slots, lock_count_});
+  const uint32_t target = flow_.block_at(bci);
+  const Edge edge{code_.suspend(), slots, lock_count_};
+  flow_.blocks()[target].is_dispatched ? dispatcher_->send(edge, target) : pending_[target].push_back(edge);
 }
 
 /// Branches if `relation` holds of the operands, or of them the other way round, or if it does not.

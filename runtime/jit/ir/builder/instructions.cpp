@@ -5,7 +5,6 @@
 #include "runtime/execution/boxing.hpp"
 #include "runtime/execution/constants.hpp"
 #include "runtime/execution/values.hpp"
-#include "runtime/interpreter/profile.hpp"
 #include "runtime/jit/ir/builder/parser.hpp"
 
 namespace heddle::runtime::jit {
@@ -133,7 +132,7 @@ void Parser::load_constant() {
     return push(
         graph_.constant(kind, is_wide(kind) ? pool.long_value(instruction.index) : pool.integer(instruction.index)));
   }
-  if (!was_reached(method_, bci())) return trap(TrapReason::Unresolved);
+  if (!is_linked_here()) return trap(TrapReason::Unresolved);
   Object* value = resolve_constant(code_.compiler, holder(), instruction.index)->get();
   push(kind == Kind::Ref ? graph_.object(value) : graph_.constant(kind, static_cast<int64_t>(unbox(value)->bits)));
 }

@@ -53,6 +53,8 @@ bool has_vm_annotation(const Member& member, std::string_view descriptor) {
          has_annotation(member.holder->pool(), member.declaration->attributes, descriptor);
 }
 
+bool Parser::is_linked_here() const { return is_ahead_of_time() || was_reached(method_, bci()); }
+
 Class* Parser::named_class() {
   auto* type = expand<Class>(holder().resolved[instruction_->index].load(std::memory_order_acquire));
   if (type == nullptr) trap(TrapReason::Unresolved);
@@ -61,7 +63,7 @@ Class* Parser::named_class() {
 
 /// Only the thread that is initialising a class may use it meanwhile.
 void Parser::require_initialised(Class& type) {
-  if (type.is_initialised()) return;
+  if (type.is_initialised() || is_ahead_of_time()) return;
   if (type.state != ClassState::Initialising) return trap(TrapReason::Unresolved);
   Node* word = graph_.metadata(type);
   Node* state = code_.load(Aliasing::Raw, BasicType::Byte, word, offset_in<Class>(&Class::state));
@@ -78,7 +80,7 @@ void Parser::require_initialised(Class& type) {
 /// fused, and one whose class is still being initialised.
 const Field* Parser::named_field(bool is_static, bool writes) {
   const auto* field = expand<Field>(holder().resolved[instruction_->index].load(std::memory_order_acquire));
-  if (!was_reached(method_, bci())) {
+  if (!is_linked_here()) {
     const bool is_sound = field != nullptr && field->is_static() == is_static && !(writes && field->is_final());
     if (!is_sound) field = own_field_at(method_, bci());
   }

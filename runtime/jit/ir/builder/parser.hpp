@@ -14,6 +14,8 @@ struct CallProfile;
 
 namespace heddle::runtime::jit {
 
+class Dispatcher;
+
 using Arguments = std::span<Node* const>;
 
 class Parser {
@@ -29,6 +31,8 @@ class Parser {
   void parse_from(const LoopEntry& entry);
 
  private:
+  friend class AheadOfTime;
+  friend class Dispatcher;
   friend class Intrinsics;
 
   /// A suspended block and the frame with which it goes on.
@@ -79,6 +83,8 @@ class Parser {
   void load_constant();
 
   // objects.cpp
+  /// Whether the instruction is known to pass every check of linkage.
+  bool is_linked_here() const;
   /// The class that the instruction names, or null if the block has ended in a trap.
   Class* named_class();
   void require_initialised(Class& type);
@@ -123,6 +129,7 @@ class Parser {
   }
   Node* pop() { return slots_[top_ -= slots_[top_ - 1] == nullptr ? 2 : 1]; }
   uint32_t bci() const { return instruction_->bci; }
+  bool is_ahead_of_time() const { return code_.request.is_ahead_of_time; }
   Class& holder() const { return *method_.holder; }
 
   Assembly& code_;
@@ -138,6 +145,8 @@ class Parser {
   uint16_t lock_count_ = 0;
   /// By block.
   std::vector<std::vector<Edge>> pending_;
+  /// Null unless some block `is_dispatched`.
+  Dispatcher* dispatcher_ = nullptr;
 
   const BytecodeBlock* block_ = nullptr;
   const classfile::Instruction* instruction_ = nullptr;

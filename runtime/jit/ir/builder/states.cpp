@@ -49,7 +49,9 @@ Node* Parser::call_routine(Routine routine, Kind result, std::initializer_list<N
   return add_with_state(Op::CallRoutine, result, arguments, static_cast<int64_t>(routine), state);
 }
 
-bool Parser::may_speculate(TrapReason reason) const { return !has_trapped(method_, bci(), reason); }
+bool Parser::may_speculate(TrapReason reason) const {
+  return !is_ahead_of_time() && !has_trapped(method_, bci(), reason);
+}
 
 void Parser::guard(Test passes, TrapReason reason, const State* state) {
   if (passes.is_always(true)) return;
