@@ -48,8 +48,6 @@ public class ClassIntrinsics {
         type.getComponentType() == null, type.isAssignableFrom(H[].class), Object.class.isAssignableFrom(type));
   }
 
-  static final Check.Action[] IDLE = {() -> {}, () -> {}, () -> {}, () -> {}};
-
   /** Only the holder, which need not be allocated, leads to the object. */
   static boolean staysReachable(Check.Action action) throws Throwable {
     Holder holder = new Holder();
@@ -105,7 +103,7 @@ public class ClassIntrinsics {
       });
     });
 
-    Hot.repeat(i -> staysReachable(IDLE[i & 3]));
+    Hot.repeat(i -> staysReachable(Hot.idle(i)));
     Check.show("reachabilityFence", staysReachable(System::gc));
   }
 }

@@ -21,8 +21,6 @@ public class InlinedFrames {
   static final Object OUTER = new OuterLock();
   static final Object INNER = new InnerLock();
   static final StackWalker WALKER = StackWalker.getInstance(Option.RETAIN_CLASS_REFERENCE);
-  /** The innermost call sees all of these while it warms up, so that a new action does not trap. */
-  static final Check.Action[] IDLE = {() -> {}, () -> {}, () -> {}, () -> {}};
 
   static final class Middle {
     synchronized int call(Check.Action action, int[] array, int divisor) throws Throwable {
@@ -74,7 +72,7 @@ public class InlinedFrames {
 
   public static void main(String[] args) throws Throwable {
     int[] one = {1};
-    Hot.repeat(i -> outer(IDLE[i & 3], one, 1));
+    Hot.repeat(i -> outer(Hot.idle(i), one, 1));
     outer(() -> showFrames("trace", new Throwable().getStackTrace()), one, 1);
     outer(() -> WALKER.forEach(frame -> show("walk", frame.getMethodName(), frame.getByteCodeIndex())), one, 1);
 
@@ -88,7 +86,7 @@ public class InlinedFrames {
 
     Thread blocked;
     synchronized (INNER) {
-      blocked = Check.startUntil(Thread.State.BLOCKED, () -> outer(IDLE[0], one, 1));
+      blocked = Check.startUntil(Thread.State.BLOCKED, () -> outer(Hot.idle(0), one, 1));
       inspect("blocked", blocked);
     }
     blocked.join();
@@ -96,8 +94,8 @@ public class InlinedFrames {
     // The first failures leave compiled code, and the later ones have code of their own.
     for (int i = 0; i <= 3000; i++) {
       try {
-        outer(IDLE[i & 3], i % 1000 == 0 || i % 7 == 0 ? null : one, 1);
-        outer(IDLE[i & 3], one, i % 1000 == 1 || i % 11 == 0 ? 0 : 1);
+        outer(Hot.idle(i), i % 1000 == 0 || i % 7 == 0 ? null : one, 1);
+        outer(Hot.idle(i), one, i % 1000 == 1 || i % 11 == 0 ? 0 : 1);
       } catch (RuntimeException thrown) {
         if (i % 1000 < 2) showTop("failure " + i, thrown);
       }

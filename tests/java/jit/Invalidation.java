@@ -39,9 +39,6 @@ public class Invalidation {
   static Throwing throwing = new Throwing();
   static volatile int spins;
 
-  /** Each call site sees all of these while it warms up, so that none is inlined and no new one traps. */
-  static final Check.Action[] IDLE = {() -> {}, () -> {}, () -> {}, () -> {}};
-
   static <T> T make(Class<T> base) throws ReflectiveOperationException {
     return base.cast(Class.forName(base.getName() + "Late").getDeclaredConstructor().newInstance());
   }
@@ -107,7 +104,7 @@ public class Invalidation {
   }
 
   public static void main(String[] args) throws Throwable {
-    Hot.repeat(i -> aroundOwnLoad(IDLE[i & 3], i, i));
+    Hot.repeat(i -> aroundOwnLoad(Hot.idle(i), i, i));
     show("loaded by its own callee", aroundOwnLoad(() -> own = make(Own.class), 1L << 40, 0.5), Thread.holdsLock(LOCK));
 
     whileSpinning("override", () -> {
@@ -115,7 +112,7 @@ public class Invalidation {
     }, () -> running = make(Running.class));
 
     Semaphore gate = new Semaphore(0);
-    Hot.repeat(i -> recurse(1, IDLE[i & 3]));
+    Hot.repeat(i -> recurse(1, Hot.idle(i)));
     whileParked(() -> parked = make(Parked.class), i -> show("parked frames", recurse(6, gate::acquire)), gate);
 
     Hot.repeat(Invalidation::enter);
@@ -127,7 +124,7 @@ public class Invalidation {
     entering.join();
 
     IllegalStateException failure = new IllegalStateException();
-    Hot.repeat(i -> aroundThrow(i % 64 != 0 ? IDLE[i & 3] : () -> {
+    Hot.repeat(i -> aroundThrow(i % 64 != 0 ? Hot.idle(i) : () -> {
       throw failure;
     }));
     show("thrown into", aroundThrow(() -> {
@@ -135,12 +132,12 @@ public class Invalidation {
       throw failure;
     }));
 
-    Hot.repeat(i -> aroundSite(IDLE[i & 3]));
+    Hot.repeat(i -> aroundSite(Hot.idle(i)));
     whileParked(() -> SITE.setTarget(MethodHandles.constant(int.class, 2)),
         i -> show("parked over a call site", aroundSite(gate::acquire)), gate);
     for (int target = 3; target < 10; target++) {
       MethodHandle next = MethodHandles.constant(int.class, target);
-      for (int i = 0; i < 1500; i++) aroundSite(IDLE[i & 3]);
+      for (int i = 0; i < 1500; i++) aroundSite(Hot.idle(i));
       show("changed by its own callee", aroundSite(() -> SITE.setTarget(next)));
     }
 

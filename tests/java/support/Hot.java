@@ -10,7 +10,15 @@ public final class Hot {
   public static final int CALLS = 20_000;
   private static final int SWEPT_CALLS = 2000;
 
+  private static final Check.Action[] IDLE = {() -> {}, () -> {}, () -> {}, () -> {}, () -> {}, () -> {}, () -> {},
+      () -> {}, () -> {}, () -> {}, () -> {}};
+
   private Hot() {}
+
+  /** One of so many classes that a call which sees them all is not inlined, and later takes any action with no trap. */
+  public static Check.Action idle(int index) {
+    return IDLE[index % IDLE.length];
+  }
 
   public static void repeat(Check.IndexedAction action) throws Throwable {
     for (int i = 0; i < CALLS; i++) action.run(i);

@@ -1,5 +1,6 @@
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Runs random methods on seeded inputs and prints a digest of what each did: {@code Inputs FIRST COUNT CALLS [METHOD]}.
@@ -20,6 +21,10 @@ public final class Inputs {
       Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE, Float.MIN_VALUE,
       Float.MAX_VALUE, 0x1p31, -0x1p31, 0x1p31 - 0.5, -0x1p31 - 1, 0x1p63, -0x1p63};
   private static final int[] LENGTHS = {40, 33, 8, 9, 0, 1, 3, 5};
+
+  /** More classes than a profile holds. */
+  static final IntUnaryOperator[] OPERATORS = {
+      x -> x, x -> -x, x -> ~x, x -> x + 1, x -> x * 3, x -> x >> 1, x -> x ^ 5, x -> 100 / x};
 
   static int phase;
   static boolean rare;
