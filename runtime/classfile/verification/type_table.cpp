@@ -18,7 +18,7 @@ TypeTable::TypeTable(const ClassFile& file, ClassHierarchy& hierarchy)
   entries_[current_.payload()].loaded = hierarchy.current();
   if (entries_[current_.payload()].name == file.name) return;
   // A hidden class has been renamed. Its `Class` constants still mean it, but its descriptors mean another class.
-  for (uint16_t index = 1; index < by_constant_.size(); ++index) {
+  for (uint16_t index = 1; index < pool_.size(); ++index) {
     if (pool_.tag(index) == Tag::Class && pool_.class_name(index) == file.name) by_constant_[index] = current_;
   }
 }
