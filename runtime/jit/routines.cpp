@@ -57,7 +57,7 @@ Continuation leave(Thread& thread, const CompiledFrame& frame, TrapReason reason
   note_trap(installed(frame), frame.site(), reason);
   report_deoptimised(installed(frame), frame.site(), reason);
   // The code may be freed meanwhile.
-  const ReturnSlot caller = frame.caller_slot();
+  ReturnSlot caller = frame.caller_slot();
   return {deoptimise(thread, frame, result), caller};
 }
 

@@ -50,8 +50,8 @@ void Parser::parse(Arguments arguments) {
   if (caller_ == nullptr) {
     State& state = *graph_.make<State>(&method_, nullptr, Scope::kBeforeEntry);
     state.values = graph_.make_array<Placed>(arguments.size());
-    for (uint16_t i = 0, slot = 0; i < arguments.size(); slot += is_wide(arguments[i++]->kind) ? 2 : 1) {
-      state.values[i] = {arguments[i], slot, type_of(arguments[i]->kind)};
+    for (size_t i = 0, slot = 0; i < arguments.size(); slot += is_wide(arguments[i++]->kind) ? 2 : 1) {
+      state.values[i] = {arguments[i], static_cast<uint16_t>(slot), type_of(arguments[i]->kind)};
     }
     add_with_state(Op::Poll, Kind::Void, {}, 1, &state);
   }
@@ -294,6 +294,7 @@ void Parser::search_cases(Node* key, std::span<const std::pair<int32_t, uint32_t
       table[value - cases.front().first] = successor;
     }
     std::vector<float> shares;
+    shares.reserve(targets.size());
     const auto reached = std::ranges::count_if(targets, [&](uint32_t bci) { return was_reached(method_, bci); });
     for (const uint32_t bci : targets) shares.push_back(was_reached(method_, bci) ? 1.0F / reached : kLeastProbability);
     Node* index = code_.binary(Op::Sub, key, code_.integer(cases.front().first));
