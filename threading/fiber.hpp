@@ -74,7 +74,7 @@ class Fiber {
 
   /// A few bytes for the policy alone, all zero at first.
   template <class State>
-  [[nodiscard]] State& policy_state() {
+  [[nodiscard]] State& policy_state() {  // NOLINTNEXTLINE(misc-redundant-expression)
     static_assert(sizeof(State) <= sizeof control_.policy_state && alignof(State) <= alignof(int64_t));
     static_assert(std::is_trivial_v<State>);
     return *std::launder(reinterpret_cast<State*>(control_.policy_state.data()));
