@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/runtime/jit/graphs.hpp"
 
 namespace heddle::runtime::jit {

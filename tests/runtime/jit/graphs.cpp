@@ -1,5 +1,7 @@
 #include "tests/runtime/jit/graphs.hpp"
 
+#include <algorithm>
+
 #include "runtime/classes/metadata.hpp"
 #include "runtime/jit/ir/induction.hpp"
 

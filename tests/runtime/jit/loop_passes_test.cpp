@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "runtime/jit/ir/history.hpp"
 #include "tests/runtime/jit/graphs.hpp"
 
