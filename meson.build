@@ -86,6 +86,7 @@ subdir('experiments/policies')
 if get_option('runtime')
   subdir('runtime')
   subdir('src')
+  subdir('experiments/strategies')
 endif
 
 # The products are declared here so that they land at the top of the build folder. In the VM, mimalloc comes ahead
@@ -94,6 +95,7 @@ endif
 if get_option('runtime')
   exports = meson.current_source_dir() / 'src/exports.map'
   libjvm = shared_library('jvm', 'src/heddle_main.cpp', 'src/commands/subcommands.cpp', vm_commands,
+    link_with: explore_lib,
     dependencies: [mimalloc_dep, cli_dep, runtime_dep, libzip_dep],
     link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic'],
     link_depends: exports)

@@ -7,7 +7,9 @@ subdir('classes')
 subdir('execution')
 subdir('interpreter')
 subdir('jit')
+subdir('seeded')
 subdir('jdk')
+subdir('explore')
 
 runtime_deps = [gc_dep, classfile_dep, class_sources_dep, fmt_dep, jni_dep, libffi_dep, xbyak_dep]
 

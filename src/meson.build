@@ -32,6 +32,7 @@ vm_commands = []
 
 subdir('commands')
 subdir('wasm')
+subdir('explore')
 subdir('sweep')
 subdir('workbench')
 subdir('embedding')

@@ -12,6 +12,7 @@
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
 #include "src/options/help.hpp"
+#include "src/options/vm_options.hpp"
 #include "src/reports/stats_report.hpp"
 #include "src/reports/usage_meter.hpp"
 
@@ -55,15 +56,31 @@ void check_jar(const std::string& path) {
   }
 }
 
-[[noreturn]] void launch(const Settings& settings, const runtime::Program& program, const UsageMeter& meter) {
+void complete(const Jdk& jdk, Settings& settings, runtime::Program& program) {
+  settings.vm.jdk_home = jdk.home;
+  settings.vm.jdk_version = jdk.version;
+  assemble_if_text(program, settings);
   if (program.kind == runtime::Program::Kind::Jar) check_jar(program.name);
+}
+
+}  // namespace
+
+runtime::Program read_program(const std::vector<std::string>& arguments, const std::vector<std::string>& later_options,
+                              Settings& settings) {
+  std::optional<runtime::Program> program = parse(arguments, settings);
+  if (!program || program->kind == runtime::Program::Kind::None) fail("no program is named");
+  for (Arguments rest(later_options, false); rest.has_next();) parse_option(rest.take(), rest, settings);
+  finish_vm_options(settings);
+  complete(find_jdk(settings.vm.jdk_home), settings, *program);
+  return *program;
+}
+
+void launch(const Settings& settings, const runtime::Program& program, const UsageMeter& meter) {
   StatsReport stats(settings);
   runtime::run_program(settings.vm, program, [&](const runtime::Statistics& statistics) {
     stats.write({settings.vm, program, statistics, meter.read()});
   });
 }
-
-}  // namespace
 
 int run_command(const std::vector<std::string>& arguments) {
   const UsageMeter meter;
@@ -81,9 +98,7 @@ int run_command(const std::vector<std::string>& arguments) {
   const Jdk jdk = find_jdk(settings.vm.jdk_home);
   if (!program || settings.show_version) print(answers, version_text(jdk, settings.answer_on_stdout));
   if (!program) return EXIT_SUCCESS;
-  settings.vm.jdk_home = jdk.home;
-  settings.vm.jdk_version = jdk.version;
-  assemble_if_text(*program, settings);
+  complete(jdk, settings, *program);
   launch(settings, *program, meter);
 }
 

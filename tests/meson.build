@@ -11,4 +11,5 @@ if get_option('runtime')
   subdir('jni')
   subdir('sweep')
   subdir('wasm')
+  subdir('explore')
 endif

@@ -7,6 +7,7 @@
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/classes/verification.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/classfile/names.hpp"
 #include "threading/monitor.hpp"
 
@@ -71,6 +72,18 @@ void run_initialisers(Mutator& self, Class& type) {
                is_error ? thrown.get() : new_throwable(self, "java/lang/ExceptionInInitializerError", {}, thrown));
 }
 
+void initialise_linked(Mutator& self, Class& type) {
+  const ClassState found = claim(self, type);
+  if (found == ClassState::Erroneous) {
+    throw_object(
+        self, new_throwable(self, "java/lang/NoClassDefFoundError", "Could not initialize class " + external_name(type),
+                            Handle(type.initialisation_error)));
+  }
+  if (found != ClassState::Linked) return;
+  if (!attempt([&] { run_initialisers(self, type); })) fail(self, type);
+  finish(self, type, ClassState::Initialised);
+}
+
 }  // namespace
 
 void link(Mutator& self, Class& type) {
@@ -91,15 +104,8 @@ void link(Mutator& self, Class& type) {
 void initialise_slowly(Mutator& self, Class& type) {
   if (type.initialiser.load(std::memory_order_relaxed) == &self) return;
   link(self, type);
-  const ClassState found = claim(self, type);
-  if (found == ClassState::Erroneous) {
-    throw_object(
-        self, new_throwable(self, "java/lang/NoClassDefFoundError", "Could not initialize class " + external_name(type),
-                            Handle(type.initialisation_error)));
-  }
-  if (found != ClassState::Linked) return;
-  if (!attempt([&] { run_initialisers(self, type); })) fail(self, type);
-  finish(self, type, ClassState::Initialised);
+  const auto work = [&] { initialise_linked(self, type); };
+  watcher != nullptr ? watcher->initialise(self, type, work) : work();
 }
 
 }  // namespace heddle::runtime

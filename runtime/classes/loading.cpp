@@ -9,6 +9,7 @@
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/classes/sources/source_error.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/classfile/names.hpp"
 
 namespace heddle::runtime {
@@ -115,8 +116,13 @@ Class* try_load_class(Mutator& self, Loader& loader, std::string_view name) {
   if (name.starts_with('[')) return try_load_array(self, loader, name);
   if (Class* known = loader.find(name)) return known;
   if (loader.is_boot()) return classfile::is_class_name(name) ? load_boot_class(self, name) : nullptr;
-  Class* type = call_load_class(self, loader, name);
-  return type != nullptr && type->name == name && !type->is_primitive() ? &record(self, loader, *type) : nullptr;
+  Class* recorded = nullptr;
+  const auto work = [&] {
+    Class* type = call_load_class(self, loader, name);
+    if (type != nullptr && type->name == name && !type->is_primitive()) recorded = &record(self, loader, *type);
+  };
+  watcher != nullptr ? watcher->load(self, loader, name, work) : work();
+  return recorded;
 }
 
 Class& load_class(Mutator& self, Loader& loader, std::string_view name) {

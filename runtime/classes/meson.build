@@ -15,4 +15,5 @@ runtime_sources += files(
   'resolution.cpp',
   'unit.cpp',
   'verification.cpp',
+  'watcher.cpp',
 )

@@ -11,6 +11,7 @@ runtime_sources += files(
   'monitor_table.cpp',
   'monitors.cpp',
   'objects.cpp',
+  'program_clock.cpp',
   'roots.cpp',
   'spare_threads.cpp',
   'stack_trace.cpp',

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/classes/names.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/execution/monitor_table.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/vm_state.hpp"
@@ -40,6 +41,7 @@ void drop_record(Thread& thread, LockRecord* record) {
     if (heir != thread.locks.end()) {
       heir->is_recursive = false;
     } else {
+      if (watcher != nullptr) watcher->leaving(thread, record->object.get());
       release(thread, record->object.get());
     }
   }
@@ -68,9 +70,7 @@ void require_owner(Thread& thread, Object* object) {
   }
 }
 
-}  // namespace
-
-void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
+[[gnu::always_inline]] inline void enter(Thread& thread, Object* object, uint32_t frame) {
   ObjectMonitor* monitor = nullptr;
   while (monitor == nullptr) {
     if (try_enter_thin(thread, object, frame)) return;
@@ -82,6 +82,28 @@ void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
   if (recursive || monitor->try_enter(thread)) return;
   thread.blocked_count++;
   vm.scheduler->config().statistics ? enter_and_record(thread, *monitor) : monitor->enter(thread);
+}
+
+[[gnu::noinline]] void enter_watched(Thread& thread, Object* object, uint32_t frame) {
+  const Local root(thread, object);
+  watcher->entering(thread, root);
+  enter(thread, root.get(), frame);
+  watcher->entered(thread, root.get());
+}
+
+threading::WaitResult wait_watched(Thread& thread, Handle object, ObjectMonitor& monitor,
+                                   threading::Deadline deadline) {
+  watcher->leaving(thread, object.get());
+  if (watcher->wakes_spuriously(thread)) deadline = threading::Deadline::at(0);
+  const threading::WaitResult result = monitor.wait(thread, deadline, true);
+  watcher->entered(thread, object.get());
+  return result;
+}
+
+}  // namespace
+
+void enter_monitor(Thread& thread, Object* object, uint32_t frame) {
+  watcher != nullptr ? enter_watched(thread, object, frame) : enter(thread, object, frame);
 }
 
 bool exit_monitor(Thread& thread, Object* object, uint32_t frame) {
@@ -137,7 +159,7 @@ threading::WaitResult wait_on(Thread& thread, Handle object, threading::Deadline
   ObjectMonitor* monitor = nullptr;
   while (monitor == nullptr) monitor = try_monitor_of(thread, object.get());
   thread.waited_count++;
-  return monitor->wait(thread, deadline, true);
+  return watcher != nullptr ? wait_watched(thread, object, *monitor, deadline) : monitor->wait(thread, deadline, true);
 }
 
 void notify(Thread& thread, Object* object, bool all) {

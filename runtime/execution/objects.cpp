@@ -7,6 +7,7 @@
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/vm_state.hpp"
@@ -115,7 +116,7 @@ int32_t identity_hash(Thread& /*thread*/, Object* object) {
   const std::atomic_ref word(object->identity_hash);
   uint32_t hash = word.load(std::memory_order_relaxed);
   if (hash == 0) {
-    const uint32_t fresh = next_hash();
+    const uint32_t fresh = watcher != nullptr ? watcher->next_hash() : next_hash();
     if (word.compare_exchange_strong(hash, fresh)) hash = fresh;
   }
   return static_cast<int32_t>(hash);

@@ -5,4 +5,5 @@ runtime_sources += files(
   'quickening_linked.cpp',
   'slow_paths.cpp',
   'unwinding.cpp',
+  'watching.cpp',
 )

@@ -5,7 +5,9 @@
 #include <bit>
 
 #include "runtime/classes/unit.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/interpreter/site.hpp"
+#include "runtime/interpreter/watching.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -75,7 +77,8 @@ Op quicken_load(const Quickening& site) {
 Op quicken_increment(const Quickening& site) {
   const Instruction& increment = site.instruction;
   if (increment.wide) return emit_wide(site, Op::Iinc);
-  if (const Instruction next = following(site); next.opcode == Opcode::Goto && next.target <= increment.bci) {
+  if (const Instruction next = following(site);
+      next.opcode == Opcode::Goto && next.target <= increment.bci && watcher == nullptr) {
     return site.emit(Op::IincLoop, increment.index, increment.constant, distance_to(site, next.target));
   }
   return site.emit(Op::Iinc, increment.index, increment.constant);
@@ -107,7 +110,9 @@ Op quicken_switch(const Quickening& site) {
                    table.size());
 }
 
-Op choose(Quickening& site) {
+}  // namespace
+
+Op choose_operation(Quickening& site) {
   const Instruction& instruction = site.instruction;
   const classfile::OpcodeInfo& facts = info(instruction.opcode);
   if (is_local_load(instruction.opcode)) return quicken_load(site);
@@ -158,16 +163,25 @@ Op choose(Quickening& site) {
   }
 }
 
-}  // namespace
+Op skip_null_test(const Method& method, Cell* cell, uint32_t bci, const Slot* operands_end) {
+  const Opcode opcode{method.code().bytecode[bci]};
+  if ((opcode != Opcode::Checkcast && opcode != Opcode::Instanceof) || operands_end[-1] != 0) return Op::Quicken;
+  cell->small = info(opcode).length;
+  return Op::Skip;
+}
 
 void prepare_method(Method& method) {
   const bool interpreted = method.is_interpreted();
   const size_t body_size = interpreted ? method.code().bytecode.size() : 2;
-  const std::span<Cell> cells = method.holder->unit->arena().make_array<Cell>(body_size + method.is_synchronized());
+  const size_t spare = watcher != nullptr ? body_size : 0;
+  const std::span<Cell> cells =
+      method.holder->unit->arena().make_array<Cell>(method.is_synchronized() + body_size + spare);
   if (method.is_synchronized()) cells.front() = {Op::LockMethod, 0};
   if (!interpreted) {
-    cells.last(2).front() = {Op::CallNative, static_cast<uint16_t>(slot_count(method.result))};
-    cells.back() = return_cell(method);
+    const std::span<Cell> body = cells.last(body_size + spare);
+    body[0] = {Op::CallNative, static_cast<uint16_t>(slot_count(method.result))};
+    body[1] = return_cell(method);
+    if (watcher != nullptr) watch_native(method, body);
   }
   method.frame_extent = sizeof(Frame) + ((interpreted ? method.code().max_stack : 0) + kSpareSlots) * sizeof(Slot);
   uint32_t unprepared = 0;
@@ -175,15 +189,12 @@ void prepare_method(Method& method) {
 }
 
 Op quicken(Thread& thread, const Slot* operands_end) {
+  if (watcher != nullptr) return quicken_watched(thread, operands_end);
   Method& method = thread.frame->method();
   Quickening site{thread, method, classfile::decode(method.code().bytecode, thread.frame->bci()),
                   expand<Cell>(thread.frame->cell)};
-  // Testing null resolves no class, and leaves the same zero on the stack for either instruction.
-  const Opcode opcode = site.instruction.opcode;
-  if ((opcode == Opcode::Checkcast || opcode == Opcode::Instanceof) && operands_end[-1] == 0) {
-    return site.emit(Op::Skip, site.instruction.length);
-  }
-  const Op op = choose(site);
+  if (skip_null_test(method, site.cell, site.instruction.bci, operands_end) == Op::Skip) return Op::Skip;
+  const Op op = choose_operation(site);
   if (site.may_keep) std::atomic_ref(site.cell->op).store(op, std::memory_order_release);
   return op;
 }

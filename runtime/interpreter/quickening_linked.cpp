@@ -4,6 +4,7 @@
 #include "runtime/classes/names.hpp"
 #include "runtime/classes/resolution.hpp"
 #include "runtime/classes/unit.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/classfile/names.hpp"
 #include "runtime/execution/boxing.hpp"
 #include "runtime/execution/constants.hpp"
@@ -111,7 +112,7 @@ const Field* field_of_getter(const Method& method) {
 
 /// A call, three bytes long, whose target does not depend on the receiver.
 Op emit_bound_call(const Quickening& site, const Method& target) {
-  if (target.is_leaf) {
+  if (target.is_leaf && watcher == nullptr) {
     return site.emit(target.is_static() ? Op::InvokeStaticLeaf : Op::InvokeDirectLeaf, target.argument_slots, &target,
                      slot_count(target.result));
   }
@@ -185,7 +186,7 @@ Op quicken_new(Quickening& site, Class& type) {
 
 const Field* own_field_at(const Method& method, uint32_t bci) {
   const classfile::Bytes bytecode = method.code().bytecode;
-  if (Opcode{bytecode[bci]} != Opcode::Getfield) return nullptr;
+  if (Opcode{bytecode[bci]} != Opcode::Getfield || watcher != nullptr) return nullptr;
   const Class& holder = *method.holder;
   const classfile::MemberRef member = holder.pool().member_ref(classfile::decode(bytecode, bci).index);
   if (holder.pool().class_name(member.class_index) != holder.file->name) return nullptr;

@@ -33,10 +33,16 @@ struct Quickening {
   static uint32_t word_of(uint32_t word) { return word; }
 };
 
+/// Resolves the instruction, writes its operands and returns its operation.
+Op choose_operation(Quickening& site);
 Op quicken_linked(Quickening& site);
 
+/// Testing null resolves no class, and leaves the same zero on the stack for `checkcast` and `instanceof`. Returns
+/// `Skip`, for this once, if the instruction is such a test, and otherwise `Quicken`.
+Op skip_null_test(const Method& method, Cell* cell, uint32_t bci, const Slot* operands_end);
+
 /// The instance field that a `getfield` at `bci` names in the method's own class, or null if it is another instruction
-/// or its resolution could load a class or fail.
+/// or its resolution could load a class or fail. Always null in a seeded run, where each access is a step.
 const Field* own_field_at(const Method& method, uint32_t bci);
 
 }  // namespace heddle::runtime

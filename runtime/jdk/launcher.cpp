@@ -89,6 +89,7 @@ Class& link_named_class(Thread& thread, const Program& program) {
 }
 
 void launch(Thread& thread, Program program) {
+  if (program.driver) return program.driver(thread);
   answer(thread, program.queries);
   if (program.kind == Program::Kind::None || program.queries.replace_program()) return;
   if (program.kind == Program::Kind::Source) {

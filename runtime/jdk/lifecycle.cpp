@@ -20,6 +20,7 @@
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/signals.hpp"
 #include "runtime/jit/jit.hpp"
+#include "runtime/seeded/tracker.hpp"
 #include "threading/scheduler.hpp"
 
 namespace heddle::runtime {
@@ -77,15 +78,22 @@ void create_vm(const Options& options, std::function<void(const Statistics&)> at
   reserve_metadata();
   configure_loading(loading_config_for(options));
   vm.heap = new gc::Heap(options.gc, heap_host(), options.threading.workers);
-  vm.scheduler = new threading::Scheduler(options.threading, *session);
+  if (options.seed) {
+    Director& director = options.director != nullptr ? *options.director : direct_by_seed(*options.seed);
+    vm.scheduler = new threading::Scheduler(options.threading, *session, start_tracking(director));
+  } else {
+    vm.scheduler = new threading::Scheduler(options.threading, *session);
+  }
   jit::start(options.jit);
   add_all_natives();
+  if (options.seed) add_seeded_natives();
   start_signal_dispatcher();
 }
 
 const Options& vm_options() { return session->options; }
 
 void leave_java(Thread& thread) {
+  if (watcher != nullptr) watcher->ending(thread);
   if (thread.pending_exception) report_uncaught(thread);
   // As in HotSpot, a thread ends even if the library cannot finish its bookkeeping, for want of memory say.
   if (!attempt([&] { thread_exit.call(thread, Local(thread, thread.object.get())); })) take_exception(thread);
@@ -114,6 +122,7 @@ void report_exit() {
 }
 
 void halt(int status) {
+  if (watcher != nullptr) watcher->halting(status);
   report_exit();
   std::fflush(nullptr);
   // Other workers are still running, so no destructor may.

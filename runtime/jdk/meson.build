@@ -12,6 +12,7 @@ runtime_sources += files(
   'natives/objects.cpp',
   'natives/references.cpp',
   'natives/scoped_memory.cpp',
+  'natives/seeded.cpp',
   'natives/signals.cpp',
   'natives/system.cpp',
   'natives/thread_groups.cpp',

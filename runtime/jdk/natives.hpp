@@ -131,6 +131,8 @@ void add_unsafe_natives();
 void add_scoped_memory_natives();
 void add_method_handle_natives();
 void add_intrinsic_natives();
+/// For a seeded run only, and last, since they replace others.
+void add_seeded_natives();
 /// reflection/natives.cpp: classes, members, arrays, loaders, modules and stack walks.
 void add_reflection_natives();
 /// management/natives.cpp: the beans of java.lang.management.

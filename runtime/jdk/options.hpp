@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +13,9 @@
 #include "threading/log.hpp"
 
 namespace heddle::runtime {
+
+class Director;
+class Thread;
 
 /// One `-ea` or `-da` option.
 struct AssertionRule {
@@ -24,6 +30,10 @@ struct Options {
   threading::Config threading;
   gc::Config gc;
   jit::Config jit;
+  /// Makes the run deterministic. It needs one worker, no slices, no JIT and `gc::Config::clears_on_request`.
+  std::optional<uint64_t> seed;
+  /// Takes charge of a seeded run. If it is null, the schedule is drawn from the seed.
+  Director* director = nullptr;
   threading::TopicSet log_topics;
   /// System properties in command-line order, `java.class.path` and the `jdk.module.*` forms of the module options
   /// among them. A later one wins.
@@ -61,6 +71,8 @@ struct Program {
   std::vector<std::vector<uint8_t>> classes = {};
   Queries queries = {};
   bool dry_run = false;  ///< Loads the main class, and stops there.
+  /// If set, runs on the main thread in place of `main`.
+  std::function<void(Thread&)> driver = {};
 };
 
 }  // namespace heddle::runtime

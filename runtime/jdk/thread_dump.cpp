@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "runtime/classes/names.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/execution/mirrors.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/stack_trace.hpp"
@@ -30,7 +31,9 @@ std::string describe_object(Object* object) {
   const Class& type = class_of(object);
   const std::string meaning =
       type.kind == gc::ShapeKind::Extended ? " for " + external_name(mirrored_class(object)) : "";
-  return fmt::format("<{:#010x}> (a {}{})", reinterpret_cast<uintptr_t>(object), external_name(type), meaning);
+  // Nothing in a seeded run may depend on the collector.
+  const uintptr_t identity = watcher != nullptr ? object->identity_hash : reinterpret_cast<uintptr_t>(object);
+  return fmt::format("<{:#010x}> (a {}{})", identity, external_name(type), meaning);
 }
 
 std::string_view state_of(const Thread& thread) {
@@ -99,6 +102,12 @@ std::string describe_cycles(const std::vector<const Thread*>& threads) {
 
 }  // namespace
 
+std::string describe_threads(const std::vector<const Thread*>& threads) {
+  std::string text;
+  for (const Thread* thread : threads) text += describe_thread(*thread);
+  return text + describe_cycles(threads);
+}
+
 void dump_threads(Thread& thread, std::string_view heading) {
   std::string text = fmt::format("heddle: {}\n", heading);
   threading::stop_the_world(thread, threading::Cause::ThreadDump, [&] {
@@ -106,8 +115,7 @@ void dump_threads(Thread& thread, std::string_view heading) {
     for_each_thread([&](const Thread& other) {
       if (other.object) threads.push_back(&other);
     });
-    for (const Thread* other : threads) text += describe_thread(*other);
-    text += describe_cycles(threads);
+    text += describe_threads(threads);
   });
   std::fwrite(text.data(), 1, text.size(), stderr);
 }

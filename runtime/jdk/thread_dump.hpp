@@ -10,4 +10,7 @@ namespace heddle::runtime {
 /// cycles among them.
 void dump_threads(Thread& thread, std::string_view heading);
 
+/// That text for some threads, without the heading. No other fiber may be running.
+std::string describe_threads(const std::vector<const Thread*>& threads);
+
 }  // namespace heddle::runtime

@@ -37,6 +37,8 @@ class Command {
   virtual Syntax syntax() = 0;
   /// Called once the arguments are stored. Returns the exit status, or throws the line that the user sees.
   virtual int run() = 0;
+  /// The exit status after such a throw, or after bad arguments.
+  virtual int failure_status() const { return 1; }
 };
 
 }  // namespace heddle::cli

@@ -8,6 +8,7 @@
 
 #include "src/commands/parser.hpp"
 #include "src/errors.hpp"
+#include "src/explore/commands.hpp"
 #include "src/run.hpp"
 #include "src/wasm/command.hpp"
 #include "src/workbench/text_program.hpp"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr Subcommand kSubcommands[] = {
     {"run", "run a program; the default"},
+    {"explore", "search the schedules of a program for concurrency bugs", create_explore_command},
+    {"replay", "run a schedule that explore found again", create_replay_command},
     {"sweep", "run a program over a matrix of settings"},
     {"report", "turn results or statistics into a table and a page of plots"},
     {"disasm", "print class files as text"},
@@ -38,7 +41,12 @@ int run_subcommand(const Subcommand& subcommand, const std::vector<std::string>&
   if (create == nullptr) create = find_in_tools<Command*()>(fmt::format("heddle_tool_{}", subcommand.name));
   const std::unique_ptr<Command> command(create());
   const auto parse = find_in_tools<decltype(heddle_parse_arguments)>("heddle_parse_arguments");
-  return parse(subcommand, command->syntax(), arguments) ? command->run() : EXIT_SUCCESS;
+  try {
+    return parse(subcommand, command->syntax(), arguments) ? command->run() : EXIT_SUCCESS;
+  } catch (const std::exception& error) {
+    print_error(error);
+  }
+  return command->failure_status();
 }
 
 }  // namespace

@@ -158,6 +158,8 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { gc::parse_collector(u.value, s.vm.gc); }},
   {Heddle, "--jit", Separate, "off|on|eager[:KEY=VALUE,...]", "compile hot code (the default), none, or all at once (see --list)",
    [](Settings& s, const Use& u) { runtime::jit::parse_jit(u.value, s.vm.jit); }},
+  {Heddle, "--seed", Separate, "N", "a deterministic run: the schedule, time and randomness follow from N",
+   [](Settings& s, const Use& u) { s.vm.seed = number_in(u, 0, UINT64_MAX); }},
   {Heddle, "--polls", Separate, "loops|every=N|calls", "poll on every back-edge (the default), every Nth, or only at calls",
    set_polls},
   {Heddle, "--stats", Separate, "FILE", "write figures as JSON at exit; - prints a table on standard error",

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 #include "src/errors.hpp"
 #include "src/options/table.hpp"
@@ -11,6 +13,8 @@
 
 namespace heddle::cli {
 namespace {
+
+constexpr size_t kSeededHeap = size_t{1} << 30;
 
 struct Match {
   const Option* option;
@@ -87,6 +91,27 @@ void apply(const Match& found, const std::string& argument, Arguments& rest, Set
   if (option.owner == Owner::Vm) settings.vm.vm_arguments.push_back(std::move(canonical));
 }
 
+/// Takes the machine out of a seeded run.
+void make_deterministic(Settings& settings) {
+  runtime::Options& vm = settings.vm;
+  if (const std::string policy = std::exchange(vm.threading.policy, threading::Config{}.policy);
+      policy != vm.threading.policy) {
+    settings.notices.push_back(fmt::format("heddle: ignoring --scheduler {} (the seed makes the schedule)", policy));
+  }
+  vm.threading.workers = 1;
+  vm.threading.slice_ns = 0;
+  vm.threading.monitors = {};
+  vm.jit.mode = runtime::jit::Mode::Off;
+  vm.gc.clears_on_request = true;
+  if (vm.gc.max_heap == gc::default_max_heap()) {
+    vm.gc.max_heap = std::max({kSeededHeap, vm.gc.initial_heap, 2 * vm.gc.nursery_size});
+  }
+  // Otherwise the library prints by other code to a terminal than to a pipe.
+  for (const char* name : {"sun.stdout.encoding", "sun.stderr.encoding", "stdout.encoding", "stderr.encoding"}) {
+    if (settings.property(name) == nullptr) settings.set_property(name, "UTF-8");
+  }
+}
+
 }  // namespace
 
 void parse_option(const std::string& argument, Arguments& rest, Settings& settings) {
@@ -133,6 +158,7 @@ void finish_vm_options(Settings& settings) {
       if (flag.starts_with("-XX:") && !closest_option(flag).empty()) fail_unknown(flag);
     }
   }
+  if (settings.vm.seed) make_deterministic(settings);
   gc::validate(settings.vm.gc);
   if (!settings.ignored.empty()) {
     settings.notices.push_back(

@@ -39,6 +39,7 @@ Json describe(const runtime::Options& options, const runtime::Program& program) 
           {"nursery_bytes", options.gc.nursery_size},
           {"gc_stress_bytes", options.gc.stress_bytes},
           {"gc_verify", options.gc.verify},
+          {"seed", options.seed ? Json(*options.seed) : Json()},
           {"jit", name_of(options.jit.mode)},
           {"polls", name_of_polls(options.jit)}};
 }
@@ -147,16 +148,21 @@ std::string json_string(std::string_view text) {
 }
 
 std::string stats_json(const RunRecord& run) {
-  const Json json = {{"schema", kSchema},
-                     {"config", describe(run.options, run.program)},
-                     {"wall_ns", run.usage.wall_ns},
-                     {"cpu_ns", run.usage.cpu_ns},
-                     {"peak_rss_bytes", run.usage.peak_rss_bytes},
-                     {"threads", describe(run.statistics.threading.threads)},
-                     {"safepoints", describe(run.statistics.threading.safepoints)},
-                     {"gc", describe(run.statistics.gc)},
-                     {"jit", describe(run.statistics.jit)},
-                     {"curves", curves(run.statistics.threading, run.usage.wall_ns)}};
+  Json json = {{"schema", kSchema},
+               {"config", describe(run.options, run.program)},
+               {"wall_ns", run.usage.wall_ns},
+               {"cpu_ns", run.usage.cpu_ns},
+               {"peak_rss_bytes", run.usage.peak_rss_bytes},
+               {"threads", describe(run.statistics.threading.threads)},
+               {"safepoints", describe(run.statistics.threading.safepoints)},
+               {"gc", describe(run.statistics.gc)},
+               {"jit", describe(run.statistics.jit)},
+               {"curves", curves(run.statistics.threading, run.usage.wall_ns)}};
+  if (const ExploreFigures* explore = run.explore) {
+    json["explore"] = {{"schedules", explore->schedules}, {"steps", explore->steps},
+                       {"search_ns", explore->search_ns}, {"bugs", explore->bugs},
+                       {"races", explore->races},         {"complete", explore->is_complete}};
+  }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

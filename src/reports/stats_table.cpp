@@ -117,6 +117,10 @@ std::string slowest(const std::vector<threading::SlowSafepoint>& safepoints) {
 }  // namespace
 
 std::string stats_table(const RunRecord& run) {
+  if (const ExploreFigures* explore = run.explore) {
+    return fmt::format("\nschedules {}, steps {}, races {}, bugs {}\n", explore->schedules, explore->steps,
+                       explore->races, explore->bugs);
+  }
   return fmt::format("\n{}\n{}{}{}{}", summary(run), distributions(run.statistics),
                      busiest(run.statistics.threading.threads.busiest),
                      most_contended(run.statistics.threading.threads.most_contended),

@@ -1,10 +1,9 @@
 // System, Runtime and the library's other questions about the VM.
 
-#include <chrono>
-
 #include "runtime/classes/loading.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/objects.hpp"
+#include "runtime/execution/program_clock.hpp"
 #include "runtime/execution/strings.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/lifecycle.hpp"
@@ -14,10 +13,6 @@
 
 namespace heddle::runtime {
 namespace {
-
-int64_t wall_clock_ns() {
-  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
-}
 
 /// Nanoseconds since `offset` seconds of the epoch, or -1 if they are more than 2^32 seconds apart.
 int64_t nano_time_adjustment(int64_t offset) {
@@ -67,7 +62,7 @@ void add_system_natives() {
                   nothing("registerNatives"),
                   native<copy_array>("arraycopy"),
                   leaf<hash_or_zero>("identityHashCode"),
-                  leaf<threading::now_ns>("nanoTime"),
+                  leaf<program_time_ns>("nanoTime"),
                   leaf<[] { return wall_clock_ns() / threading::kMillisecond; }>("currentTimeMillis"),
               });
   add_natives("java/lang/Runtime",

@@ -1,12 +1,12 @@
 #include "runtime/jdk/natives/threads.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
+#include "runtime/execution/program_clock.hpp"
 #include "runtime/execution/spare_threads.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/thread_list.hpp"
@@ -96,16 +96,14 @@ void sleep_milliseconds(Thread& thread, int64_t duration) {
   sleep_until(thread, duration, after_milliseconds(duration));
 }
 
-void sleep_nanoseconds(Thread& thread, int64_t duration) { sleep_until(thread, duration, Deadline::after(duration)); }
+void sleep_nanoseconds(Thread& thread, int64_t duration) { sleep_until(thread, duration, deadline_after(duration)); }
 
 void park(Thread& thread, Object* /*unsafe*/, bool is_absolute, int64_t time) {
   Deadline deadline = Deadline::never();
   if (is_absolute) {
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    deadline =
-        after_milliseconds(std::max<int64_t>(time, 0) - std::chrono::floor<std::chrono::milliseconds>(now).count());
+    deadline = after_milliseconds(std::max<int64_t>(time, 0) - wall_clock_ns() / threading::kMillisecond);
   } else if (time != 0) {
-    deadline = Deadline::after(std::max<int64_t>(time, 0));
+    deadline = deadline_after(std::max<int64_t>(time, 0));
   }
   thread.waited_count++;
   threading::wait_until(thread, WaitReason::Park, deadline, [&] {
@@ -173,8 +171,8 @@ void stop(Thread& thread, Handle self, Handle throwable) {
 }  // namespace
 
 Deadline after_milliseconds(int64_t milliseconds) {
-  return Deadline::after(std::clamp<int64_t>(milliseconds, 0, INT64_MAX / threading::kMillisecond) *
-                         threading::kMillisecond);
+  return deadline_after(std::clamp<int64_t>(milliseconds, 0, INT64_MAX / threading::kMillisecond) *
+                        threading::kMillisecond);
 }
 
 void check_timeout(Thread& thread, int64_t timeout) {

@@ -1,0 +1,15 @@
+runtime_sources += files(
+  'address_space.cpp',
+  'channel.cpp',
+  'junit.cpp',
+  'lessons.cpp',
+  'narrator.cpp',
+  'races.cpp',
+  'referee.cpp',
+  'replay.cpp',
+  'schedule.cpp',
+  'scripts.cpp',
+  'searcher.cpp',
+  'snapshot.cpp',
+  'wording.cpp',
+)
