@@ -10,6 +10,7 @@ subdir('jit')
 subdir('seeded')
 subdir('jdk')
 subdir('explore')
+subdir('stepper')
 
 runtime_deps = [gc_dep, classfile_dep, class_sources_dep, fmt_dep, jni_dep, libffi_dep, xbyak_dep]
 

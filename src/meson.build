@@ -31,6 +31,7 @@ cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, class_so
 vm_commands = []
 
 subdir('commands')
+subdir('step')
 subdir('wasm')
 subdir('explore')
 subdir('sweep')

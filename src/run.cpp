@@ -8,6 +8,8 @@
 #include "runtime/classes/sources/jar.hpp"
 #include "runtime/classes/sources/libzip.hpp"
 #include "runtime/jdk/vm.hpp"
+#include "runtime/stepper/tools.hpp"
+#include "src/commands/tools.hpp"
 #include "src/errors.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
@@ -76,6 +78,10 @@ runtime::Program read_program(const std::vector<std::string>& arguments, const s
 }
 
 void launch(const Settings& settings, const runtime::Program& program, const UsageMeter& meter) {
+  if (settings.vm.log_topics.contains(threading::Topic::Bytecode)) {
+    runtime::log_bytecode(settings.logged_methods,
+                          find_in_tools<runtime::InstructionPrinter>("heddle_tool_print_instruction"));
+  }
   StatsReport stats(settings);
   runtime::run_program(settings.vm, program, [&](const runtime::Statistics& statistics) {
     stats.write({settings.vm, program, statistics, meter.read()});

@@ -10,6 +10,7 @@ if get_option('runtime')
   subdir('src')
   subdir('jni')
   subdir('sweep')
+  subdir('step')
   subdir('wasm')
   subdir('explore')
 endif

@@ -12,6 +12,7 @@ enum class Topic : uint8_t {
   Safepoint,
   Gc,
   Jit,
+  Bytecode,
 };
 
 struct TopicInfo {
@@ -24,6 +25,7 @@ inline constexpr std::array kTopics{
     TopicInfo{Topic::Safepoint, "safepoint", "each safepoint: cause, arrivals, phases and the last thread's stack"},
     TopicInfo{Topic::Gc, "gc", "each collection: its kind, the sizes before and after, and its time"},
     TopicInfo{Topic::Jit, "jit", "each compilation, deoptimisation and invalidation"},
+    TopicInfo{Topic::Bytecode, "bytecode", "each instruction of the program, or of --log-methods, with its operands"},
 };
 
 class TopicSet {

@@ -10,6 +10,7 @@
 
 #include "runtime/classfile/arena.hpp"
 #include "runtime/classfile/flow/type_flow.hpp"
+#include "runtime/classfile/slot_types.hpp"
 
 namespace heddle::classfile {
 namespace {
@@ -76,6 +77,14 @@ class ReferenceRules final : public FlowRules {
 };
 
 }  // namespace
+
+void for_each_slot_types(const ClassFile& file, const Member& method,
+                         const std::function<void(uint32_t bci, const Frame& types)>& visit) {
+  ReferenceRules rules(file.pool);
+  TypeFlow flow(*method.code, rules);
+  flow.solve(ReferenceRules::entry_frame(method));
+  flow.for_each_frame(visit);
+}
 
 class ReferenceMaps::Builder {
  public:

@@ -1,6 +1,6 @@
 #pragma once
 
-// How `heddle explore` and the processes that search for it talk.
+// How `heddle explore` and `heddle step` talk with the processes that run the VM for them.
 
 #include <atomic>
 #include <cstdint>
@@ -31,6 +31,9 @@ struct Message {
     Done,      ///< The board is closed, or all the schedules are claimed.
     Error,     ///< Why the searcher cannot go on.
     Trial,     ///< To a searcher: a schedule to follow loosely. From it: the one that it then ran.
+    Command,   ///< From the stepper: it wants one. To it: the line.
+    Save,      ///< From the stepper: a path, a line end and the schedule to write there.
+    Restart,   ///< From the stepper, before it ends: the journal for the next.
   };
   Kind kind;
   std::string text;

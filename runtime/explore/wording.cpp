@@ -22,17 +22,6 @@ std::string describe_object(Object* object) {
   return object->identity_hash == 0 ? name : fmt::format("{}@{:04x}", name, object->identity_hash & 0xffff);
 }
 
-std::string describe_value(BasicType type, uint64_t bits) {
-  switch (type) {
-    case BasicType::Object: return describe_object(from_bits<Object*>(bits));
-    case BasicType::Boolean: return bits != 0 ? "true" : "false";
-    case BasicType::Float: return fmt::format("{}", from_bits<float>(bits));
-    case BasicType::Double: return fmt::format("{}", from_bits<double>(bits));
-    case BasicType::Long: return std::to_string(from_bits<int64_t>(bits));
-    default: return std::to_string(from_bits<int32_t>(narrow(type, bits)));
-  }
-}
-
 std::string describe_place(const Step& step) {
   if (const Field* field = step.site.field) {
     return fmt::format("{}.{}", field->is_static() ? short_name(*field->holder) : describe_object(step.object),
@@ -65,6 +54,17 @@ std::string source_path(const Class& type) {
   if (!file || !file->ends_with(".java") || file->find('/') != std::string_view::npos) return {};
   const std::string_view package = package_of(type.file->name);
   return fmt::format("{}{}{}", package, package.empty() ? "" : "/", *file);
+}
+
+std::string describe_value(BasicType type, uint64_t bits) {
+  switch (type) {
+    case BasicType::Object: return describe_object(from_bits<Object*>(bits));
+    case BasicType::Boolean: return bits != 0 ? "true" : "false";
+    case BasicType::Float: return fmt::format("{}", from_bits<float>(bits));
+    case BasicType::Double: return fmt::format("{}", from_bits<double>(bits));
+    case BasicType::Long: return std::to_string(from_bits<int64_t>(bits));
+    default: return std::to_string(from_bits<int32_t>(narrow(type, bits)));
+  }
 }
 
 std::string describe_step(const Step& step) {

@@ -21,6 +21,9 @@ std::string source_line(const Location& location);
 /// The path of the class's source below the root of a source tree, or an empty string.
 std::string source_path(const Class& type);
 
+/// "3", "Account@1b6d", or a short string in quotes.
+std::string describe_value(BasicType type, uint64_t bits);
+
 /// "reads Bank.total = 3", "locks Account@1b6d".
 std::string describe_step(const Step& step);
 

@@ -7,6 +7,7 @@
 #include "runtime/classes/unit.hpp"
 #include "runtime/classes/watcher.hpp"
 #include "runtime/interpreter/site.hpp"
+#include "runtime/interpreter/tracer.hpp"
 #include "runtime/interpreter/watching.hpp"
 
 namespace heddle::runtime {
@@ -67,7 +68,7 @@ Op quicken_load(const Quickening& site) {
       return site.emit(Op::LoadThisField, field->offset);
     }
   }
-  if (const Instruction next = following(site); !load.wide && is_narrow_load(next)) {
+  if (const Instruction next = following(site); !load.wide && is_narrow_load(next) && tracer == nullptr) {
     constexpr Op kByLength[] = {Op::LoadLoad2, Op::LoadLoad3, Op::LoadLoad4};
     return site.emit(kByLength[load.length + next.length - 2], load.index | next.index << 8);
   }
@@ -78,7 +79,7 @@ Op quicken_increment(const Quickening& site) {
   const Instruction& increment = site.instruction;
   if (increment.wide) return emit_wide(site, Op::Iinc);
   if (const Instruction next = following(site);
-      next.opcode == Opcode::Goto && next.target <= increment.bci && watcher == nullptr) {
+      next.opcode == Opcode::Goto && next.target <= increment.bci && watcher == nullptr && tracer == nullptr) {
     return site.emit(Op::IincLoop, increment.index, increment.constant, distance_to(site, next.target));
   }
   return site.emit(Op::Iinc, increment.index, increment.constant);
@@ -110,7 +111,18 @@ Op quicken_switch(const Quickening& site) {
                    table.size());
 }
 
+/// Where an instruction of a traced method has its operation, past the watcher's spare cells. Null in any other.
+Cell* traced_cell(const Method& method, Cell* cell) {
+  const bool is_traced = tracer != nullptr && method.is_interpreted() && tracer->follows(method);
+  return is_traced ? cell + 2 * method.code().bytecode.size() : nullptr;
+}
+
 }  // namespace
+
+void keep_operation(const Quickening& site, Op op) {
+  Cell* traced = traced_cell(site.method, site.cell);
+  std::atomic_ref((traced != nullptr ? traced : site.cell)->op).store(op, std::memory_order_release);
+}
 
 Op choose_operation(Quickening& site) {
   const Instruction& instruction = site.instruction;
@@ -173,7 +185,7 @@ Op skip_null_test(const Method& method, Cell* cell, uint32_t bci, const Slot* op
 void prepare_method(Method& method) {
   const bool interpreted = method.is_interpreted();
   const size_t body_size = interpreted ? method.code().bytecode.size() : 2;
-  const size_t spare = watcher != nullptr ? body_size : 0;
+  const size_t spare = tracer != nullptr ? 2 * body_size : watcher != nullptr ? body_size : 0;
   const std::span<Cell> cells =
       method.holder->unit->arena().make_array<Cell>(method.is_synchronized() + body_size + spare);
   if (method.is_synchronized()) cells.front() = {Op::LockMethod, 0};
@@ -189,13 +201,17 @@ void prepare_method(Method& method) {
 }
 
 Op quicken(Thread& thread, const Slot* operands_end) {
-  if (watcher != nullptr) return quicken_watched(thread, operands_end);
   Method& method = thread.frame->method();
+  if (Cell* traced = traced_cell(method, expand<Cell>(thread.frame->cell))) {
+    tracer->executing(thread);
+    if (const Op op = std::atomic_ref(traced->op).load(std::memory_order_acquire); op != Op::Quicken) return op;
+  }
+  if (watcher != nullptr) return quicken_watched(thread, operands_end);
   Quickening site{thread, method, classfile::decode(method.code().bytecode, thread.frame->bci()),
                   expand<Cell>(thread.frame->cell)};
   if (skip_null_test(method, site.cell, site.instruction.bci, operands_end) == Op::Skip) return Op::Skip;
   const Op op = choose_operation(site);
-  if (site.may_keep) std::atomic_ref(site.cell->op).store(op, std::memory_order_release);
+  if (site.may_keep) keep_operation(site, op);
   return op;
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/execution/trampolines.hpp"
 #include "runtime/interpreter/profile.hpp"
 #include "runtime/interpreter/site.hpp"
+#include "runtime/interpreter/tracer.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -186,7 +187,7 @@ Op quicken_new(Quickening& site, Class& type) {
 
 const Field* own_field_at(const Method& method, uint32_t bci) {
   const classfile::Bytes bytecode = method.code().bytecode;
-  if (Opcode{bytecode[bci]} != Opcode::Getfield || watcher != nullptr) return nullptr;
+  if (Opcode{bytecode[bci]} != Opcode::Getfield || watcher != nullptr || tracer != nullptr) return nullptr;
   const Class& holder = *method.holder;
   const classfile::MemberRef member = holder.pool().member_ref(classfile::decode(bytecode, bci).index);
   if (holder.pool().class_name(member.class_index) != holder.file->name) return nullptr;

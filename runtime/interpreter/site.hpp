@@ -36,13 +36,15 @@ struct Quickening {
 /// Resolves the instruction, writes its operands and returns its operation.
 Op choose_operation(Quickening& site);
 Op quicken_linked(Quickening& site);
+/// Publishes it, so that the instruction is not resolved again.
+void keep_operation(const Quickening& site, Op op);
 
 /// Testing null resolves no class, and leaves the same zero on the stack for `checkcast` and `instanceof`. Returns
 /// `Skip`, for this once, if the instruction is such a test, and otherwise `Quicken`.
 Op skip_null_test(const Method& method, Cell* cell, uint32_t bci, const Slot* operands_end);
 
 /// The instance field that a `getfield` at `bci` names in the method's own class, or null if it is another instruction
-/// or its resolution could load a class or fail. Always null in a seeded run, where each access is a step.
+/// or its resolution could load a class or fail. Always null in a seeded or traced run, which sees each access.
 const Field* own_field_at(const Method& method, uint32_t bci);
 
 }  // namespace heddle::runtime

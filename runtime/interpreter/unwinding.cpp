@@ -3,6 +3,7 @@
 #include "runtime/classes/resolution.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/values.hpp"
+#include "runtime/interpreter/tracer.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -31,6 +32,7 @@ bool unwind(Thread& thread, const Frame* boundary) {
   for (; thread.frame != boundary; thread.frame = thread.frame->caller()) {
     Frame& frame = *thread.frame;
     frame.cell |= Frame::kOperandsDiscarded;
+    if (tracer != nullptr) tracer->throwing(thread, exception.get());
     if (const classfile::ExceptionHandler* handler = find_handler(thread, exception)) {
       frame.cell = first_cell(frame.method()) + handler->handler_bci * kCellSize;
       write_slots(frame.operands(), exception.get());

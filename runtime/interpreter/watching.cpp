@@ -165,7 +165,7 @@ Op quicken_at(Thread& thread, Method& method, uint32_t bci) {
     watched->is_settled = site.may_keep;
     keep(method, site.cell, bci, *watched);
   } else if (site.may_keep) {
-    site.cell->op = op;
+    keep_operation(site, op);
   }
   return op;
 }

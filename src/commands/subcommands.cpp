@@ -1,15 +1,15 @@
 #include "src/commands/subcommands.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
 
 #include "src/commands/parser.hpp"
+#include "src/commands/tools.hpp"
 #include "src/errors.hpp"
 #include "src/explore/commands.hpp"
 #include "src/run.hpp"
+#include "src/step/command.hpp"
 #include "src/wasm/command.hpp"
 #include "src/workbench/text_program.hpp"
 
@@ -22,19 +22,11 @@ constexpr Subcommand kSubcommands[] = {
     {"replay", "run a schedule that explore found again", create_replay_command},
     {"sweep", "run a program over a matrix of settings"},
     {"report", "turn results or statistics into a table and a page of plots"},
+    {"step", "debug a program by line or bytecode, forwards and backwards", create_step_command},
     {"disasm", "print class files as text"},
     {"asm", "turn that text into class files"},
-    {"wasm", "compile a class's static methods to WebAssembly", make_wasm_command},
+    {"wasm", "compile a class's static methods to WebAssembly", create_wasm_command},
 };
-
-/// The tools and their libraries are loaded only here, so they add nothing to the start of a program.
-template <typename Function>
-Function* find_in_tools(const std::string& symbol) {
-  void* library = dlopen("$ORIGIN/libheddle-tools.so", RTLD_NOW);
-  void* address = library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
-  if (address == nullptr) fail("cannot load the tools, which belong beside libjvm.so: {}", dlerror());
-  return reinterpret_cast<Function*>(address);
-}
 
 int run_subcommand(const Subcommand& subcommand, const std::vector<std::string>& arguments) {
   auto* create = subcommand.create;

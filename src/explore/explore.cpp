@@ -112,10 +112,8 @@ class Explore final : public Command {
   int run() override {
     const UsageMeter meter;
     const SearchLimits limits = check_settings();
+    command_ = schedule_for(command_.arguments);
     command_.junit = settings_.junit;
-    command_.directory = std::filesystem::current_path();
-    if (const char* path = std::getenv("CLASSPATH"))
-      command_.arguments.insert(command_.arguments.begin(), {"-cp", path});
     Subject subject(command_);
     if (!command_.junit.empty() && !subject.program.arguments.empty()) fail("--junit takes the place of a program");
     if (!subject.settings.trace_path.empty()) fail("--trace is for one run: give it to heddle replay");

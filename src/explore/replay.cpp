@@ -1,17 +1,13 @@
 #include "runtime/explore/replay.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "src/errors.hpp"
 #include "src/explore/commands.hpp"
 #include "src/explore/subject.hpp"
-#include "src/files/text_file.hpp"
 
 namespace heddle::cli {
 namespace {
-
-constexpr size_t kLargestSchedule = size_t{256} << 20;
 
 constexpr std::string_view kClosing =
     R"(Exits with 1 if the program fails as it did, and with 2 if the run or the program differs.
@@ -27,13 +23,8 @@ class Replay final : public Command {
   int failure_status() const override { return runtime::kTrouble; }
 
   int run() override {
-    const runtime::Schedule schedule = runtime::parse_schedule(read_text_file(path_, kLargestSchedule), path_);
     const std::filesystem::path here = std::filesystem::current_path();
-    const bool names_classes = std::ranges::any_of(options_, [](const std::string& option) {
-      return option == "-cp" || option == "-classpath" || option.starts_with("--class-path");
-    });
-    std::error_code ignored;
-    if (!names_classes) std::filesystem::current_path(schedule.directory, ignored);
+    const runtime::Schedule schedule = read_schedule(path_, options_);
     Subject subject(schedule, options_);
     for (std::string* output : {&subject.settings.stats_path, &subject.settings.trace_path}) {
       if (!output->empty() && *output != "-") *output = here / *output;

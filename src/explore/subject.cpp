@@ -1,10 +1,33 @@
 #include "src/explore/subject.hpp"
 
+#include <algorithm>
+#include <filesystem>
+
 #include "runtime/explore/junit.hpp"
+#include "src/files/text_file.hpp"
 #include "src/jdk_home.hpp"
 #include "src/run.hpp"
 
 namespace heddle::cli {
+
+runtime::Schedule schedule_for(std::vector<std::string> arguments) {
+  if (const char* path = std::getenv("CLASSPATH")) arguments.insert(arguments.begin(), {"-cp", path});
+  runtime::Schedule schedule;
+  schedule.arguments = std::move(arguments);
+  schedule.directory = std::filesystem::current_path();
+  return schedule;
+}
+
+runtime::Schedule read_schedule(const std::string& path, const std::vector<std::string>& options) {
+  constexpr size_t kLargestSchedule = size_t{256} << 20;
+  runtime::Schedule schedule = runtime::parse_schedule(read_text_file(path, kLargestSchedule), path);
+  const bool names_classes = std::ranges::any_of(options, [](const std::string& option) {
+    return option == "-cp" || option == "-classpath" || option.starts_with("--class-path");
+  });
+  std::error_code ignored;
+  if (!names_classes) std::filesystem::current_path(schedule.directory, ignored);
+  return schedule;
+}
 
 Subject::Subject(const runtime::Schedule& schedule, std::vector<std::string> later_options) {
   std::vector<std::string> arguments = schedule.arguments;

@@ -21,6 +21,7 @@ struct Settings {
   std::optional<runtime::Program::Kind> program_kind;  ///< Set by `-jar`, `-m` and `--source`.
   runtime::Queries queries;
   bool dry_run = false;
+  std::vector<std::string> logged_methods;
   std::string stats_path;
   std::string trace_path;
   size_t trace_events = 200'000;

@@ -107,6 +107,12 @@ void add_log_topics(Settings& s, const Use& use) {
   for (std::string name; std::getline(names, name, ',');) s.vm.log_topics.add(threading::choose(name, "topic", topics));
 }
 
+void add_logged_methods(Settings& s, const Use& use) {
+  s.vm.log_topics.add(threading::Topic::Bytecode);
+  std::istringstream names{std::string(use.value)};
+  for (std::string name; std::getline(names, name, ',');) s.logged_methods.push_back(name);
+}
+
 void set_safepoint_period(Settings& s, const Use& use) {
   try {
     s.vm.threading.safepoint_every_ns = gc::parse_duration(use.value);
@@ -166,6 +172,7 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { s.stats_path = u.value; s.vm.threading.statistics = true; }},
   {Heddle, "--log", Separate, "TOPIC,...", "print a line on standard error for each event of these topics (see --list)",
    add_log_topics},
+  {Heddle, "--log-methods", Separate, "NAME,...", "the methods or classes that --log bytecode prints", add_logged_methods},
   {Heddle, "--safepoint-every", Separate, "DURATION", "make an empty safepoint this often, such as 1ms",
    set_safepoint_period},
   {Heddle, "--trace", Separate, "FILE", "write a timeline at exit, for ui.perfetto.dev",

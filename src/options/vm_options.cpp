@@ -158,6 +158,7 @@ void finish_vm_options(Settings& settings) {
       if (flag.starts_with("-XX:") && !closest_option(flag).empty()) fail_unknown(flag);
     }
   }
+  if (settings.vm.log_topics.contains(threading::Topic::Bytecode)) settings.vm.jit.mode = runtime::jit::Mode::Off;
   if (settings.vm.seed) make_deterministic(settings);
   gc::validate(settings.vm.gc);
   if (!settings.ignored.empty()) {

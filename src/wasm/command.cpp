@@ -125,6 +125,6 @@ class Wasm final : public Command {
 
 }  // namespace
 
-Command* make_wasm_command() { return new Wasm; }
+Command* create_wasm_command() { return new Wasm; }
 
 }  // namespace heddle::cli

@@ -4,6 +4,6 @@
 
 namespace heddle::cli {
 
-Command* make_wasm_command();
+Command* create_wasm_command();
 
 }  // namespace heddle::cli

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "src/commands/command.hpp"
+
+namespace heddle::cli {
+
+Command* create_step_command();
+
+}  // namespace heddle::cli

@@ -1,0 +1,1 @@
+vm_commands += files('command.cpp')

@@ -1,0 +1,52 @@
+#include "src/workbench/stepper_tools.hpp"
+
+#include <histedit.h>
+
+#include <cerrno>
+#include <clocale>
+
+#include "runtime/classfile/text/printer.hpp"
+
+namespace {
+
+constexpr int kHistorySize = 1000;
+
+/// It lasts as long as the process, and the terminal is as it was between lines.
+struct Editor {
+  Editor() {
+    std::setlocale(LC_CTYPE, "");
+    line = el_init("heddle", stdin, stdout, stderr);
+    history(past, &event, H_SETSIZE, kHistorySize);
+    history(past, &event, H_SETUNIQUE, 1);
+    el_set(
+        line, EL_PROMPT, +[](EditLine*) { return "(heddle) "; });
+    el_set(line, EL_EDITOR, "emacs");
+    el_set(line, EL_SIGNAL, 1);
+    el_set(line, EL_HIST, history, past);
+    el_source(line, nullptr);
+  }
+
+  EditLine* line;
+  History* past = history_init();
+  HistEvent event{};
+};
+
+}  // namespace
+
+void heddle_tool_print_instruction(const heddle::classfile::ClassFile& file, const heddle::classfile::Code& code,
+                                   uint32_t bci, std::string& text) {
+  text += print_instruction(file, code, bci);
+}
+
+bool heddle_tool_edit_line(std::string& line) {
+  static Editor editor;
+  for (int count = 0;; std::putchar('\n')) {
+    if (const char* text = el_gets(editor.line, &count)) {
+      line = text;
+      if (count > 1) history(editor.past, &editor.event, H_ENTER, text);
+      return true;
+    }
+    // Ctrl-C drops the line.
+    if (count == 0 || errno != EINTR) return false;
+  }
+}
