@@ -94,7 +94,7 @@ endif
 # its wrap is on the run-time search path: the linker drops it.
 if get_option('runtime')
   exports = meson.current_source_dir() / 'src/exports.map'
-  libjvm = shared_library('jvm', 'src/heddle_main.cpp', 'src/commands/subcommands.cpp', vm_commands,
+  libjvm = shared_library('jvm', 'src/heddle_main.cpp', 'src/subcommands.cpp', vm_commands,
     link_with: explore_lib,
     dependencies: [mimalloc_dep, cli_dep, runtime_dep, libzip_dep],
     link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic'],

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "src/commands/subcommands.hpp"
 #include "src/errors.hpp"
+#include "src/subcommands.hpp"
 
 int heddle_main(int argc, char** argv) {
   try {

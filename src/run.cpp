@@ -9,14 +9,15 @@
 #include "runtime/classes/sources/libzip.hpp"
 #include "runtime/jdk/vm.hpp"
 #include "runtime/stepper/tools.hpp"
+#include "src/commands/help.hpp"
 #include "src/commands/tools.hpp"
 #include "src/errors.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
-#include "src/options/help.hpp"
 #include "src/options/vm_options.hpp"
-#include "src/reports/stats_report.hpp"
-#include "src/reports/usage_meter.hpp"
+#include "src/stats/stats_report.hpp"
+#include "src/stats/usage_meter.hpp"
+#include "src/subcommands.hpp"
 
 namespace heddle::cli {
 namespace {

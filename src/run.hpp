@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "src/options/settings.hpp"
-#include "src/reports/usage_meter.hpp"
+#include "src/stats/usage_meter.hpp"
 
 namespace heddle::cli {
 

@@ -6,7 +6,7 @@
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/resolution.hpp"
-#include "runtime/classfile/verifier.hpp"
+#include "runtime/classfile/verification/verifier.hpp"
 #include "threading/native.hpp"
 
 namespace heddle::runtime {

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "runtime/classes/unit.hpp"
-#include "runtime/classfile/reference_maps.hpp"
+#include "runtime/classfile/flow/reference_maps.hpp"
 
 namespace heddle::runtime {
 namespace {

@@ -1,7 +1,7 @@
 #include "runtime/execution/frame_values.hpp"
 
+#include "runtime/classfile/flow/reference_maps.hpp"
 #include "runtime/classfile/opcodes.hpp"
-#include "runtime/classfile/reference_maps.hpp"
 
 namespace heddle::runtime {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "runtime/classes/names.hpp"
 #include "runtime/classfile/attributes.hpp"
-#include "runtime/classfile/slot_types.hpp"
+#include "runtime/classfile/flow/slot_types.hpp"
 #include "runtime/execution/values.hpp"
 #include "runtime/explore/wording.hpp"
 

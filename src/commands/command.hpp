@@ -41,6 +41,14 @@ class Command {
   virtual int failure_status() const { return 1; }
 };
 
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  /// Set for a subcommand that runs a VM in this process, and so is part of libjvm.so. Any other is part of
+  /// libheddle-tools.so, which defines `HEDDLE_TOOL Command* heddle_tool_NAME()`. The caller owns the result.
+  Command* (*create)() = nullptr;
+};
+
 }  // namespace heddle::cli
 
 /// Marks what libjvm.so looks up by name in libheddle-tools.so.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/commands/subcommands.hpp"
+#include "src/commands/command.hpp"
 
 /// Stores `arguments` in the targets of `syntax`. Returns false if they asked for the help, which it has then printed.
 /// Throws with a message of one line.

@@ -12,8 +12,8 @@
 #include "src/errors.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/vm_options.hpp"
-#include "src/reports/stats_report.hpp"
-#include "src/reports/usage_meter.hpp"
+#include "src/stats/stats_report.hpp"
+#include "src/stats/usage_meter.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -12,8 +12,8 @@
 #include "src/explore/child.hpp"
 #include "src/explore/commands.hpp"
 #include "src/explore/search.hpp"
-#include "src/reports/stats_report.hpp"
-#include "src/reports/usage_meter.hpp"
+#include "src/stats/stats_report.hpp"
+#include "src/stats/usage_meter.hpp"
 #include "threading/clock.hpp"
 
 namespace heddle::cli {

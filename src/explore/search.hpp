@@ -5,7 +5,7 @@
 
 #include "runtime/explore/searcher.hpp"
 #include "src/explore/subject.hpp"
-#include "src/reports/run_record.hpp"
+#include "src/stats/run_record.hpp"
 
 namespace heddle::cli {
 

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "src/errors.hpp"
-#include "src/reports/units.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 

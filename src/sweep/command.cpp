@@ -4,12 +4,12 @@
 
 #include "src/errors.hpp"
 #include "src/files/output_file.hpp"
-#include "src/reports/units.hpp"
 #include "src/sweep/flags.hpp"
 #include "src/sweep/process.hpp"
 #include "src/sweep/report/report.hpp"
 #include "src/sweep/results/reader.hpp"
 #include "src/sweep/sweep.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -12,9 +12,9 @@
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
 #include "src/options/vm_options.hpp"
-#include "src/reports/units.hpp"
 #include "src/sweep/hotspot_log.hpp"
 #include "src/sweep/process.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "src/options/table.hpp"
 #include "src/options/vm_options.hpp"
 #include "src/options/words.hpp"
-#include "src/reports/units.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

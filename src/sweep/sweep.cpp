@@ -5,11 +5,11 @@
 #include <csignal>
 
 #include "src/errors.hpp"
-#include "src/reports/units.hpp"
 #include "src/sweep/measure.hpp"
 #include "src/sweep/process.hpp"
 #include "src/sweep/report/view.hpp"
 #include "src/sweep/results/run_json.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

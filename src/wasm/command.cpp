@@ -10,12 +10,12 @@
 #include "runtime/jdk/launcher.hpp"
 #include "runtime/jit/wasm/assembler.hpp"
 #include "runtime/jit/wasm/compiler.hpp"
-#include "src/commands/subcommands.hpp"
 #include "src/errors.hpp"
 #include "src/files/output_file.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
 #include "src/options/words.hpp"
+#include "src/subcommands.hpp"
 #include "src/wasm/page.hpp"
 
 namespace heddle::cli {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "src/reports/json_string.hpp"
+#include "src/stats/json_string.hpp"
 
 namespace heddle::cli {
 

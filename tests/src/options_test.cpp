@@ -1,6 +1,6 @@
+#include "src/commands/help.hpp"
 #include "src/options/arguments.hpp"
 #include "src/options/command_line.hpp"
-#include "src/options/help.hpp"
 #include "src/options/vm_options.hpp"
 #include "tests/src/fixtures.hpp"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "runtime/classfile/edit/model.hpp"
-#include "runtime/classfile/verifier.hpp"
+#include "runtime/classfile/verification/verifier.hpp"
 
 namespace heddle::classfile {
 

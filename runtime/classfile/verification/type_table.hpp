@@ -7,7 +7,7 @@
 
 #include "runtime/classfile/descriptor.hpp"
 #include "runtime/classfile/flow/type.hpp"
-#include "runtime/classfile/verifier.hpp"
+#include "runtime/classfile/verification/verifier.hpp"
 
 namespace heddle::classfile {
 

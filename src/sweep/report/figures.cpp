@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "src/reports/units.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "src/reports/units.hpp"
 #include "src/sweep/report/figures.hpp"
 #include "src/sweep/report/formats.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "src/errors.hpp"
 #include "src/options/words.hpp"
-#include "src/reports/units.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "src/errors.hpp"
 #include "src/files/text_file.hpp"
-#include "src/reports/units.hpp"
 #include "src/sweep/results/run_json.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "src/errors.hpp"
-#include "src/reports/run_record.hpp"
+#include "src/stats/run_record.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "runtime/classfile/annotations.hpp"
 #include "runtime/classfile/attributes.hpp"
+#include "runtime/classfile/flow/reference_maps.hpp"
 #include "runtime/classfile/module_descriptor.hpp"
-#include "runtime/classfile/reference_maps.hpp"
 #include "runtime/classfile/verification/typing_rules.hpp"
 #include "tests/runtime/classfile/jdk_classes.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/classfile/verifier.hpp"
+#include "runtime/classfile/verification/verifier.hpp"
 
 namespace heddle::classfile {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/classes/sources/module_image.hpp"
-#include "runtime/classfile/verifier.hpp"
+#include "runtime/classfile/verification/verifier.hpp"
 
 namespace heddle::classfile {
 

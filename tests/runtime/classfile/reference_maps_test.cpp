@@ -1,4 +1,4 @@
-#include "runtime/classfile/reference_maps.hpp"
+#include "runtime/classfile/flow/reference_maps.hpp"
 
 #include <gtest/gtest.h>
 

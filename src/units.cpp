@@ -1,4 +1,4 @@
-#include "src/reports/units.hpp"
+#include "src/units.hpp"
 
 #include <fmt/format.h>
 

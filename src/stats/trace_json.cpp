@@ -1,4 +1,4 @@
-#include "src/reports/trace_json.hpp"
+#include "src/stats/trace_json.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "src/reports/json_string.hpp"
+#include "src/stats/json_string.hpp"
 
 namespace heddle::cli {
 namespace {

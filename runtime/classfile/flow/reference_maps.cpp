@@ -6,11 +6,11 @@
 // a bitmap of the locals that it has not written. A subroutine that has lost its return address needs no record, since
 // its caller's locals can never be used again.
 
-#include "runtime/classfile/reference_maps.hpp"
+#include "runtime/classfile/flow/reference_maps.hpp"
 
 #include "runtime/classfile/arena.hpp"
+#include "runtime/classfile/flow/slot_types.hpp"
 #include "runtime/classfile/flow/type_flow.hpp"
-#include "runtime/classfile/slot_types.hpp"
 
 namespace heddle::classfile {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/reports/run_record.hpp"
+#include "src/stats/run_record.hpp"
 
 namespace heddle::cli {
 

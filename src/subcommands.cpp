@@ -1,4 +1,4 @@
-#include "src/commands/subcommands.hpp"
+#include "src/subcommands.hpp"
 
 #include <algorithm>
 #include <cstdlib>

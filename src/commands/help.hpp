@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "src/commands/subcommands.hpp"
+#include "src/commands/command.hpp"
 
 namespace heddle::cli {
 

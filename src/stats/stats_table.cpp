@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "src/reports/run_record.hpp"
-#include "src/reports/units.hpp"
+#include "src/stats/run_record.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

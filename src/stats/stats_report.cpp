@@ -1,9 +1,9 @@
-#include "src/reports/stats_report.hpp"
+#include "src/stats/stats_report.hpp"
 
 #include <cstdio>
 
 #include "src/errors.hpp"
-#include "src/reports/trace_json.hpp"
+#include "src/stats/trace_json.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -1,20 +1,11 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 #include "src/commands/command.hpp"
 #include "src/options/settings.hpp"
 
 namespace heddle::cli {
-
-struct Subcommand {
-  std::string_view name;
-  std::string_view summary;
-  /// Set for a subcommand that runs a VM in this process, and so is part of libjvm.so. Any other is part of
-  /// libheddle-tools.so, which defines `HEDDLE_TOOL Command* heddle_tool_NAME()`. The caller owns the result.
-  Command* (*create)() = nullptr;
-};
 
 /// Every subcommand. The first is `run`, the default, whose arguments are `java`'s and so have no `Syntax`.
 std::span<const Subcommand> subcommands();

@@ -1,4 +1,4 @@
-#include "runtime/classfile/verifier.hpp"
+#include "runtime/classfile/verification/verifier.hpp"
 
 #include <fmt/core.h>
 

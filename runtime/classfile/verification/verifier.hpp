@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "runtime/classfile/class_file.hpp"
-#include "runtime/classfile/verify_error.hpp"
+#include "runtime/classfile/verification/verify_error.hpp"
 
 namespace heddle::classfile {
 

@@ -1,4 +1,4 @@
-#include "src/reports/usage_meter.hpp"
+#include "src/stats/usage_meter.hpp"
 
 #include <ctime>
 #include <fstream>

@@ -4,7 +4,7 @@
 
 #include "src/files/output_file.hpp"
 #include "src/options/settings.hpp"
-#include "src/reports/run_record.hpp"
+#include "src/stats/run_record.hpp"
 
 namespace heddle::cli {
 

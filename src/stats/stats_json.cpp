@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "src/reports/json_string.hpp"
-#include "src/reports/run_record.hpp"
+#include "src/stats/json_string.hpp"
+#include "src/stats/run_record.hpp"
 
 namespace heddle::cli {
 namespace {

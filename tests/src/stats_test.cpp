@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "src/files/output_file.hpp"
-#include "src/reports/units.hpp"
-#include "src/reports/usage_meter.hpp"
+#include "src/stats/usage_meter.hpp"
+#include "src/units.hpp"
 #include "tests/src/fixtures.hpp"
 
 namespace heddle::cli {

@@ -1,4 +1,4 @@
-#include "runtime/classfile/verify_error.hpp"
+#include "runtime/classfile/verification/verify_error.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "src/options/help.hpp"
+#include "src/commands/help.hpp"
 
 #include <fmt/core.h>
 
