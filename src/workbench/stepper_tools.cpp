@@ -41,6 +41,8 @@ void heddle_tool_print_instruction(const heddle::classfile::ClassFile& file, con
 bool heddle_tool_edit_line(std::string& line) {
   static Editor editor;
   for (int count = 0;; std::putchar('\n')) {
+    // Otherwise the terminal turns raw only after the prompt shows, and a Ctrl-D typed in between is lost.
+    el_set(editor.line, EL_PREP_TERM, 1);
     if (const char* text = el_gets(editor.line, &count)) {
       line = text;
       if (count > 1) history(editor.past, &editor.event, H_ENTER, text);

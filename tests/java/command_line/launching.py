@@ -28,8 +28,11 @@ def test_arguments_and_properties(shell: Shell) -> None:
 
 def test_queries_answer_as_java_does(shell: Shell) -> None:
     shell.install_fixtures()
-    for query in ("--list-modules", "-d java.sql Echo", "--validate-modules", "--dry-run Echo"):
+    for query in ("--list-modules", "--validate-modules", "--dry-run Echo"):
         shell.expect(query, shell.on_hotspot(query).stdout)
+    # The order of what a module requires is that of a salted set.
+    ours, theirs = (run("-d java.sql Echo").stdout for run in (shell.run, shell.on_hotspot))
+    require(sorted(ours.splitlines()) == sorted(theirs.splitlines()), "the descriptions differ", ours + theirs)
     shell.expect("--describe-module absent", "absent not found\n", status=1)
     shell.expect_error("--dry-run Absent", "Could not find or load main class")
 
