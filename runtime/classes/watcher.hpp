@@ -21,7 +21,11 @@ class Watcher {
   virtual uint32_t next_hash() = 0;
 
   /// Before an instruction or a native method that is a step. A native's operands are its arguments.
-  virtual void executing(Thread& thread, const WatchedSite& site, const Slot* operands_end) = 0;
+  /// Compiled code passes null, and its site has the operands. Returns false, having done nothing, if the watcher
+  /// needs an object that the code has not allocated.
+  virtual bool executing(Thread& thread, const WatchedSite& site, const Slot* operands_end) = 0;
+  /// Whether it seldom looks at a step's objects.
+  virtual bool skims() const = 0;
   virtual void quickened(Method& method, uint32_t bci) = 0;
 
   /// Each calls `work`, which may run Java code on the VM's behalf.

@@ -4,7 +4,7 @@
 
 namespace heddle::runtime {
 
-Activation::Activation(const Thread& thread) : thread_(&thread) {
+Activation::Activation(const Thread& thread) : thread_(&thread), awaits_lock_(thread.compiled.is_about_to_lock) {
   if (thread.frame != nullptr) move_to(thread.view(thread.frame));
 }
 
@@ -25,7 +25,8 @@ Activation& Activation::operator++() {
     move_to(frame_->caller());
     return *this;
   }
-  compiled_locks_above_ += scope_->lock_count;
+  compiled_locks_above_ += scope_lock_count();
+  awaits_lock_ = false;
   if (scope_->caller != Scope::kNoCaller) {
     scope_ = &compiled_.code().scopes[scope_->caller];
   } else {
@@ -52,7 +53,7 @@ std::vector<Object*> Activation::locked_objects() const {
   uint32_t skip = scope_ != nullptr ? compiled_locks_above_ : 0;
   std::vector<Object*> objects;
   for (auto record = thread_->locks.rbegin(); record != thread_->locks.rend(); ++record) {
-    if (scope_ != nullptr && objects.size() == scope_->lock_count) break;
+    if (scope_ != nullptr && objects.size() == scope_lock_count()) break;
     if (record->frame != tag) continue;
     if (skip > 0) {
       skip--;

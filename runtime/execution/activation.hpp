@@ -43,6 +43,7 @@ class Activation {
  private:
   void move_to(Frame* frame);
   void move_to(CompiledFrame compiled);
+  uint32_t scope_lock_count() const { return scope_->lock_count - (awaits_lock_ ? 1 : 0); }
 
   const Thread* thread_;
   /// Its own frame, or the one that marks its run of compiled frames. Null at the end.
@@ -51,6 +52,7 @@ class Activation {
   const Scope* scope_ = nullptr;
   /// Locks that younger compiled scopes hold.
   uint32_t compiled_locks_above_ = 0;
+  bool awaits_lock_;
 };
 
 }  // namespace heddle::runtime

@@ -102,6 +102,9 @@ struct Site {
   Resume resume = Resume::Again;
   /// An exception here meets a handler or a lock in this frame.
   bool catches = false;
+  /// These two are for a seeded run. The second is the depth of the innermost scope's locals past the outermost's.
+  bool is_step = false;
+  uint16_t inlined_depth = 0;
   /// From the start of the code. 0 for none, and the interpreter then deals with what the site catches.
   uint32_t handler_offset = 0;
   uint32_t return_offset = 0;
@@ -149,6 +152,9 @@ class CompiledFrame {
   const Site& site() const { return *site_; }
   ReturnSlot caller_slot() const { return slot_ + 1 + code_->frame_size / sizeof(*slot_); }
   CompiledFrame caller() const { return CompiledFrame(caller_slot()); }
+
+  /// In a seeded run, the last spill slot has the depth of the outermost scope's locals.
+  uint32_t depth() const { return static_cast<uint32_t>(spill_slot(slot_, code_->frame_size / sizeof(*slot_) - 1)); }
 
   /// The bits of a value that is not a virtual object.
   uint64_t read(const KeptValue& value) const {

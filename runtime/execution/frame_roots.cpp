@@ -27,17 +27,13 @@ void visit_frame(Frame& frame, Slot* callee_locals, gc::RootVisitor& visitor) {
   Slot* locals = frame.locals();
   if (!method.is_interpreted() || frame.cell < first_cell(method)) return visit_arguments(method, locals, visitor);
 
-  if (method.reference_maps == nullptr) {
-    Arena& arena = holder.unit->arena();
-    method.reference_maps = &arena.make<classfile::ReferenceMaps>(*holder.file, *method.declaration, arena);
-  }
   Slot* operands = frame.operands();
   size_t depth = (frame.cell & Frame::kOperandsDiscarded) != 0 ? 0 : method.code().max_stack;
   if (callee_locals != nullptr) depth = std::min<size_t>(depth, callee_locals - operands);
   const uint32_t local_count = method.code().max_locals;
-  method.reference_maps->for_each_reference(frame.bci(), {locals, local_count}, {operands, depth}, [&](uint32_t slot) {
-    visitor.visit(as_ref(slot < local_count ? locals[slot] : operands[slot - local_count]));
-  });
+  reference_maps_of(method).for_each_reference(
+      frame.bci(), {locals, local_count}, {operands, depth},
+      [&](uint32_t slot) { visitor.visit(as_ref(slot < local_count ? locals[slot] : operands[slot - local_count])); });
 }
 
 void visit_frame(const CompiledFrame& frame, gc::RootVisitor& visitor) {
@@ -54,6 +50,14 @@ void visit_frame(const CompiledFrame& frame, gc::RootVisitor& visitor) {
 }
 
 }  // namespace
+
+const classfile::ReferenceMaps& reference_maps_of(Method& method) {
+  if (method.reference_maps == nullptr) {
+    Arena& arena = method.holder->unit->arena();
+    method.reference_maps = &arena.make<classfile::ReferenceMaps>(*method.holder->file, *method.declaration, arena);
+  }
+  return *method.reference_maps;
+}
 
 void visit_frames(Thread& thread, gc::RootVisitor& visitor) {
   if (thread.frame == nullptr) return;

@@ -86,7 +86,9 @@ void require_owner(Thread& thread, Object* object) {
 
 [[gnu::noinline]] void enter_watched(Thread& thread, Object* object, uint32_t frame) {
   const Local root(thread, object);
+  thread.compiled.is_about_to_lock = frame == LockRecord::kCompiledFrame;
   watcher->entering(thread, root);
+  thread.compiled.is_about_to_lock = false;
   enter(thread, root.get(), frame);
   watcher->entered(thread, root.get());
 }

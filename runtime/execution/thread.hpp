@@ -28,6 +28,20 @@ struct CompiledContext {
   uintptr_t entry_bound = 0;
   /// Back-edges until the next that polls, where not all do.
   int32_t poll_countdown = 0;
+
+  // The rest is for a seeded run. runtime/jit/depths.hpp explains the depths.
+
+  /// Steps that may be taken with no word to the watcher, in either tier. Compiled code holds it in a register.
+  uint32_t steps_left = 0;
+  /// Of the locals of the method that is about to be called, and the most at which compiled code may start.
+  uint32_t callee_depth = 0;
+  uint32_t most_depth = 0;
+  /// From the offset of the youngest frame to its depth.
+  int32_t depth_bias = 0;
+  /// Compiled code was left between a step and its instruction, so the interpreter must not take the step again.
+  bool has_stepped = false;
+  /// The youngest scope counts a lock that has no record yet.
+  bool is_about_to_lock = false;
 };
 
 /// State that JNI keeps for a thread.
@@ -78,6 +92,9 @@ class alignas(threading::kCacheLine) Thread final : public Mutator, public LowAl
   uint32_t frame_offset() const {
     return static_cast<uint32_t>(reinterpret_cast<std::byte*>(frame) - host_frames_base());
   }
+
+  /// In a seeded run: what that would be if every frame were interpreted.
+  uint32_t depth() const { return frame_offset() + compiled.depth_bias; }
 
   /// Makes `inspected_units` if there is none yet.
   std::vector<Unit*>& inspected();

@@ -1,7 +1,8 @@
 #pragma once
 
 // Thread.stop, suspend and resume, which JDK 17 still has. An order waits in a table until its thread next polls in
-// Java code or ends a sleep, a wait or a park: the places where an exception can come from outside.
+// Java code or ends a sleep, a wait or a park: the places where an exception can come from outside. In a seeded run
+// steps take the place of polls, which differ between the tiers.
 
 #include "runtime/execution/thread.hpp"
 

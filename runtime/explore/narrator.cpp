@@ -11,7 +11,6 @@
 namespace heddle::runtime {
 namespace {
 
-using Action = WatchedSite::Action;
 using threading::WaitReason;
 
 /// Only so many steps at the end of a schedule are told, and as many past it.
@@ -73,8 +72,7 @@ const Method* Narrator::locate(const Runner& runner, Event& event) {
 }
 
 void Narrator::stepped(const Runner& runner, const Step& step) {
-  const Action action = step.site.action;
-  if (!is_telling() || action == Action::Loop || action == Action::PollingLoop) return;
+  if (!is_telling() || step.site.is_back_edge()) return;
   Event event{.thread = runner.id, .location = runner.location, .place = {}, .action = {}};
   const Method* entered = locate(runner, event);
   if (runner.location != 0) {

@@ -106,7 +106,7 @@ void RaceDetector::record(History& history, const Clock& clock, const Access& ac
 
 uint32_t RaceDetector::witness(const Runner& runner, const Step& step) {
   if (!report_ || step.site.synchronises || !sites_.contains(step.site.key) || witnesses_.size() == kMostWitnesses ||
-      !is_worth_reporting(*runner.thread->frame->method().holder)) {
+      !is_worth_reporting(*runner.thread->frames().method().holder)) {
     return 0;
   }
   std::vector<Location> stack = capture_stack(*runner.thread, kStackDepth);

@@ -272,7 +272,7 @@ poll:
   if (thread.worker().poll_limit() == 0) [[unlikely]] {
     save();
     threading::answer_poll(thread);
-    obey_orders(thread);
+    if (watcher == nullptr) obey_orders(thread);
   }
   DISPATCH();
 
@@ -589,7 +589,7 @@ invoke_linked:
 invoke:
   save();
 enter:
-  if (Profiles && callee->is_compiled.load(std::memory_order_relaxed)) {
+  if (Profiles && callee->is_compiled.load(std::memory_order_relaxed) && may_run_compiled(thread, sp)) {
     compiled_result = call_compiled(thread, *callee, sp);
     sp -= callee->argument_slots;
     [[maybe_unused]] compiled_return : if (thread.pending_exception) return {0, Ending::Threw};
@@ -610,9 +610,9 @@ enter:
     Slot* const arguments = sp - callee->argument_slots;
     auto* const next = reinterpret_cast<Frame*>(arguments + callee->max_locals);
     const uintptr_t address = reinterpret_cast<uintptr_t>(next);
-    const bool must_check = address + callee->frame_extent > thread.worker().poll_limit();
-    if (must_check && address + callee->frame_extent > reinterpret_cast<uintptr_t>(thread.host_frames_limit()))
-        [[unlikely]] {
+    const uintptr_t end = address + callee->frame_extent + (Profiles ? thread.compiled.depth_bias : 0);
+    const bool must_check = end > thread.worker().poll_limit();
+    if (must_check && end > reinterpret_cast<uintptr_t>(thread.host_frames_limit())) [[unlikely]] {
       throw_stack_overflow(thread);
     }
     *next = {compress(callee), entry, compress(resume),
@@ -682,7 +682,7 @@ uint64_t interpret_frames(Thread& thread, const Frame* boundary, Slot* operands_
 
 uint64_t execute(Thread& thread, Method& method, std::span<const Slot> arguments) {
   Slot* const end = std::copy(arguments.begin(), arguments.end(), reinterpret_cast<Slot*>(thread.frame->end()));
-  const bool is_compiled = method.is_compiled.load(std::memory_order_relaxed);
+  const bool is_compiled = method.is_compiled.load(std::memory_order_relaxed) && may_run_compiled(thread, end);
   const uint64_t result = is_compiled ? call_compiled(thread, method, end) : interpret_call(thread, method);
   if (thread.pending_exception) throw JavaException{};
   return result;

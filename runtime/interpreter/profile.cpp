@@ -2,13 +2,16 @@
 
 #include <atomic>
 
-#include "runtime/interpreter/cells.hpp"
+#include "runtime/classes/watcher.hpp"
+#include "runtime/interpreter/watching.hpp"
 
 namespace heddle::runtime {
 namespace {
 
 Op op_at(const Method& method, uint32_t bci) {
-  return method.entry == 0 ? Op::Quicken : std::atomic_ref(cells_of(method)[bci].op).load(std::memory_order_acquire);
+  if (method.entry == 0) return Op::Quicken;
+  if (watcher != nullptr) return settled_operation(method, bci);
+  return std::atomic_ref(cells_of(method)[bci].op).load(std::memory_order_acquire);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "runtime/classes/watcher.hpp"
 #include "runtime/execution/thread.hpp"
 
 namespace heddle::runtime {
@@ -14,6 +15,12 @@ void method_is_hot(Thread& thread, Method& method);
 /// Called at a loop's header, once in `vm.heat_interval` of the method's back-edges. Returns code that takes over the
 /// youngest frame there, which is good until the next poll, or null.
 const CompiledCode* loop_is_hot(Thread& thread);
+
+/// In a seeded run, only the interpreter may come near the end of the stack.
+bool has_room_for_compiled_code(const Thread& thread, const Slot* arguments_end);
+inline bool may_run_compiled(const Thread& thread, const Slot* arguments_end) {
+  return watcher == nullptr || has_room_for_compiled_code(thread, arguments_end);
+}
 
 /// Runs a compiled method on the arguments that end at `arguments_end`. An exception is left pending.
 uint64_t call_compiled(Thread& thread, Method& method, Slot* arguments_end);

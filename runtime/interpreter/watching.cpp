@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
-#include <vector>
+#include <set>
 
 #include "runtime/classes/resolution.hpp"
 #include "runtime/classes/unit.hpp"
 #include "runtime/classes/watcher.hpp"
+#include "runtime/classfile/flow/reference_maps.hpp"
+#include "runtime/execution/frame_roots.hpp"
 #include "runtime/interpreter/quickening.hpp"
 #include "runtime/interpreter/site.hpp"
 
@@ -29,7 +32,8 @@ bool starts_with_any(std::string_view text, const std::array<std::string_view, S
 bool is_opaque(const Class& type) {
   static constexpr auto kOpaque = std::to_array<std::string_view>(
       {"java/lang/invoke/", "sun/invoke/", "sun/nio/cs/", "java/lang/Integer", "java/lang/Long", "java/lang/Character",
-       "java/lang/StringLatin1", "java/lang/StringUTF16", "java/lang/StringCo", "jdk/internal/org/objectweb/"});
+       "java/lang/StringLatin1", "java/lang/StringUTF16", "java/lang/StringCo", "java/lang/FdLibm",
+       "jdk/internal/org/objectweb/"});
   return type.name == "java/lang/String" || starts_with_any(type.name, kOpaque);
 }
 
@@ -37,26 +41,46 @@ Cell& site_cell(const Method& method, Cell* cell) {
   return cell[method.is_interpreted() ? method.code().bytecode.size() : 2];
 }
 
-/// Whether some local is read before it is written, and then written, between a loop's header and its back-edge.
-bool carries_locals(classfile::Bytes bytecode, const Instruction& edge) {
-  std::vector<uint16_t> read;
-  std::vector<uint16_t> written;
+/// Whether a round of a loop may leave the next a value in its frame: an operand, or a local that the loop writes and
+/// that some path from its header reads first.
+bool carries_values(Method& method, const Instruction& edge) {
+  const classfile::ReferenceMaps& maps = reference_maps_of(method);
+  if (maps.is_reachable(edge.target) && maps.stack_depth(edge.target) != 0) return true;
+  using Locals = std::set<uint16_t>;
+  Locals read_first;
+  Locals written;
+  // Written on every path to the instruction in hand, and on every jump so far to each later one.
+  Locals set;
+  std::map<uint32_t, Locals> set_at;
+  const auto keep_common = [](Locals& locals, const Locals& others) {
+    std::erase_if(locals, [&](uint16_t local) { return !others.contains(local); });
+  };
+  const classfile::Bytes bytecode = method.code().bytecode;
+  bool falls_in = true;
   for (uint32_t bci = edge.target; bci < edge.bci; bci += classfile::instruction_length(bytecode, bci)) {
+    if (const auto jumps = set_at.find(bci); jumps != set_at.end()) {
+      if (!falls_in) set = jumps->second;
+      keep_common(set, jumps->second);
+    }
     const Instruction instruction = classfile::decode(bytecode, bci);
-    const auto in = [&](const auto& locals) { return std::ranges::find(locals, instruction.index) != locals.end(); };
+    const uint16_t local = instruction.index;
     const bool increments = instruction.opcode == Opcode::Iinc;
-    if ((increments || is_local_load(instruction.opcode)) && !in(written)) read.push_back(instruction.index);
-    if (!increments && !is_local_store(instruction.opcode)) continue;
-    if (in(read)) return true;
-    written.push_back(instruction.index);
+    if ((increments || is_local_load(instruction.opcode)) && !set.contains(local)) read_first.insert(local);
+    if (increments || is_local_store(instruction.opcode)) {
+      written.insert(local);
+      set.insert(local);
+    }
+    for_each_target(bytecode, instruction,
+                    [&](uint32_t target) { keep_common(set_at.try_emplace(target, set).first->second, set); });
+    falls_in = falls_through(info(instruction.opcode).flow);
   }
-  return false;
+  keep_common(read_first, written);
+  return !read_first.empty();
 }
 
-std::optional<WatchedSite> describe_field(const Quickening& site) {
-  const Field& field = resolve_field(site.thread, site.caller(), site.instruction.index);
+std::optional<WatchedSite> describe_field(Opcode opcode, const Field& field) {
   if (field.is_final()) return std::nullopt;
-  const bool writes = site.instruction.opcode == Opcode::Putfield || site.instruction.opcode == Opcode::Putstatic;
+  const bool writes = opcode == Opcode::Putfield || opcode == Opcode::Putstatic;
   return WatchedSite{
       .action = writes ? Action::Write : Action::Read,
       .place = field.is_static() ? Place::Static : Place::Field,
@@ -66,22 +90,23 @@ std::optional<WatchedSite> describe_field(const Quickening& site) {
       .field = &field};
 }
 
-std::optional<WatchedSite> describe_instruction(const Quickening& site) {
-  const Instruction& instruction = site.instruction;
+bool names_field(Opcode opcode) { return opcode >= Opcode::Getstatic && opcode <= Opcode::Putfield; }
+
+std::optional<WatchedSite> describe_instruction(Method& method, const Instruction& instruction, const Field* field) {
   const Opcode opcode = instruction.opcode;
-  if (is_opaque(site.caller())) return std::nullopt;
-  if (opcode >= Opcode::Getstatic && opcode <= Opcode::Putfield) return describe_field(site);
+  if (is_opaque(*method.holder)) return std::nullopt;
+  if (field != nullptr) return describe_field(opcode, *field);
   const bool stores = opcode >= Opcode::Iastore && opcode <= Opcode::Sastore;
   if (stores || (opcode >= Opcode::Iaload && opcode <= Opcode::Saload)) {
     return WatchedSite{.action = stores ? Action::Write : Action::Read,
                        .place = Place::Element,
                        .depth = static_cast<uint8_t>(info(opcode).popped_slots)};
   }
-  const classfile::Bytes bytecode = site.method.code().bytecode;
+  const classfile::Bytes bytecode = method.code().bytecode;
   bool goes_back = false;
   for_each_target(bytecode, instruction, [&](uint32_t target) { goes_back |= target <= instruction.bci; });
   if (!goes_back) return std::nullopt;
-  const bool polls = info(opcode).flow != classfile::Flow::Switch && !carries_locals(bytecode, instruction);
+  const bool polls = info(opcode).flow != classfile::Flow::Switch && !carries_values(method, instruction);
   return WatchedSite{.action = polls ? Action::PollingLoop : Action::Loop};
 }
 
@@ -106,6 +131,7 @@ std::optional<WatchedSite> describe_native(const Method& method) {
       {"start0", "interrupt0", "getState", "threadState", "isAlive", "getStackTrace0", "stop0", "suspend0", "resume0"});
   static constexpr auto kClocks = std::to_array<std::string_view>({"nanoTime", "sleep", "wait", "gc"});
   const std::string_view holder = method.holder->name;
+  if (holder == "java/lang/StrictMath") return std::nullopt;
   if (holder == "jdk/internal/misc/Unsafe") {
     if (method.name == "park") return WatchedSite{.action = Action::Park};
     if (method.name == "unpark") return WatchedSite{.action = Action::Signal};
@@ -160,7 +186,9 @@ Op quicken_at(Thread& thread, Method& method, uint32_t bci) {
   Op op = Op::Quicken;
   const auto work = [&] { op = choose_operation(site); };
   is_linked_by_library(site) ? watcher->link(thread, method, bci, work) : work();
-  if (std::optional<WatchedSite> watched = describe_instruction(site)) {
+  const Field* field =
+      names_field(site.instruction.opcode) ? &resolve_field(thread, site.caller(), site.instruction.index) : nullptr;
+  if (std::optional<WatchedSite> watched = describe_instruction(method, site.instruction, field)) {
     watched->op = op;
     watched->is_settled = site.may_keep;
     keep(method, site.cell, bci, *watched);
@@ -174,11 +202,6 @@ bool starts_instruction(classfile::Bytes bytecode, uint32_t wanted) {
   uint32_t bci = 0;
   while (bci < std::min<size_t>(wanted, bytecode.size())) bci += classfile::instruction_length(bytecode, bci);
   return bci == wanted && bci < bytecode.size();
-}
-
-bool is_settled(const Method& method, Cell* cell) {
-  const auto* site = site_cell(method, cell).pointer<WatchedSite>();
-  return site != nullptr ? site->is_settled : cell->op != Op::Quicken;
 }
 
 }  // namespace
@@ -207,17 +230,48 @@ Op quicken_watched(Thread& thread, const Slot* operands_end) {
     if (slot.word() == 0) return op;
   }
   const WatchedSite& site = *slot.pointer<WatchedSite>();
-  watcher->executing(thread, site, operands_end);
+  if (!std::exchange(thread.compiled.has_stepped, false)) watcher->executing(thread, site, operands_end);
   return site.op;
 }
 
 bool quicken_ahead(Thread& thread, Method& method, uint32_t bci) {
   if (!method.is_interpreted() || !starts_instruction(method.code().bytecode, bci)) return false;
   if (method.entry == 0) prepare_method(method);
-  Cell* cell = cells_of(method) + bci;
-  if (is_settled(method, cell)) return false;
+  if (settled_operation(method, bci) != Op::Quicken) return false;
   quicken_at(thread, method, bci);
-  return is_settled(method, cell);
+  return settled_operation(method, bci) != Op::Quicken;
+}
+
+Op settled_operation(const Method& method, uint32_t bci) {
+  Cell* cell = cells_of(method) + bci;
+  const auto* site = site_cell(method, cell).pointer<WatchedSite>();
+  return site != nullptr && site->is_settled ? site->op : cell->op;
+}
+
+const WatchedSite* step_at(Method& method, const Instruction& instruction, const Field* field) {
+  Cell* cell = cells_of(method) + instruction.bci;
+  if (site_cell(method, cell).word() == 0) {
+    std::optional<WatchedSite> site = describe_instruction(method, instruction, field);
+    if (!site) return nullptr;
+    site->is_settled = false;
+    keep(method, cell, instruction.bci, *site);
+  }
+  return site_cell(method, cell).pointer<WatchedSite>();
+}
+
+const WatchedSite* step_of_native(Method& method) {
+  if (method.entry == 0) prepare_method(method);
+  return site_cell(method, cells_of(method)).pointer<WatchedSite>();
+}
+
+bool is_inert(Method& method) {
+  const classfile::Bytes bytecode = method.code().bytecode;
+  for (uint32_t bci = 0; bci < bytecode.size(); bci += classfile::instruction_length(bytecode, bci)) {
+    const Instruction instruction = classfile::decode(bytecode, bci);
+    if (is_invoke(instruction.opcode) || names_field(instruction.opcode)) return false;
+    if (describe_instruction(method, instruction, nullptr)) return false;
+  }
+  return true;
 }
 
 }  // namespace heddle::runtime

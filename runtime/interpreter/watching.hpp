@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "runtime/classfile/opcodes.hpp"
 #include "runtime/execution/thread.hpp"
 #include "runtime/interpreter/cells.hpp"
 
@@ -19,7 +20,7 @@ struct WatchedSite {
     Lock,
     Initialise,
     Loop,
-    PollingLoop,  ///< It carries no local from one round to the next, so only memory or the clock can end it.
+    PollingLoop,  ///< It carries no value from one round to the next, so only memory or the clock can end it.
     Park,
     Signal,   ///< Another native that acts on a thread, or asks about one.
     Outside,  ///< A native whose effects are not seen.
@@ -41,6 +42,8 @@ struct WatchedSite {
   /// The same in every process. See `site_key`.
   uint32_t key = 0;
   const Field* field = nullptr;
+
+  bool is_back_edge() const { return action == Action::Loop || action == Action::PollingLoop; }
 };
 
 uint32_t site_key(const Method& method, uint32_t bci);
@@ -53,5 +56,17 @@ Op quicken_watched(Thread& thread, const Slot* operands_end);
 
 /// Quickens an instruction of a prepared method without executing it. Returns whether that changed its cell for good.
 bool quicken_ahead(Thread& thread, Method& method, uint32_t bci);
+
+/// For an instruction of a prepared method. `Quicken` until it has been quickened for good.
+Op settled_operation(const Method& method, uint32_t bci);
+
+// For the compiler. None of these loads or resolves anything.
+
+/// The step that the instruction is, or null. `field` is the one that it names, if any.
+const WatchedSite* step_at(Method& method, const classfile::Instruction& instruction, const Field* field);
+/// The same for calling a method that is not interpreted.
+const WatchedSite* step_of_native(Method& method);
+/// Whether its bytecode takes no step and runs no other code.
+bool is_inert(Method& method);
 
 }  // namespace heddle::runtime

@@ -30,7 +30,7 @@ struct Options {
   threading::Config threading;
   gc::Config gc;
   jit::Config jit;
-  /// Makes the run deterministic. It needs one worker, no slices, no JIT and `gc::Config::clears_on_request`.
+  /// Makes the run deterministic. It needs one worker, no slices and `gc::Config::clears_on_request`.
   std::optional<uint64_t> seed;
   /// Takes charge of a seeded run. If it is null, the schedule is drawn from the seed.
   Director* director = nullptr;

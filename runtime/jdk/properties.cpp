@@ -19,7 +19,7 @@ Properties initial_properties(const Options& options) {
       {"java.vm.name", "Heddle 64-Bit Server VM"},
       {"java.vm.vendor", "The Heddle authors"},
       {"java.vm.version", HEDDLE_VERSION},
-      {"java.vm.info", options.jit.mode == jit::Mode::Off ? "interpreted mode" : "mixed mode"},
+      {"java.vm.info", options.jit.mode == jit::Mode::Off && !options.seed ? "interpreted mode" : "mixed mode"},
       {"jdk.debug", "release"},
       {"sun.nio.MaxDirectMemorySize", "-1"},
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/classes/watcher.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jit/code_cache.hpp"
 #include "runtime/jit/ir/builder/refusal.hpp"
@@ -37,6 +38,8 @@ std::vector<Node*> hold_assumptions(const Graph& graph, Assumptions& assumptions
 void compile_once(Thread& compiler, const BuildRequest& request, std::vector<Ref>& objects) {
   const int64_t start_ns = threading::now_ns();
   Graph graph(objects, &compiler);
+  graph.is_seeded = watcher != nullptr;
+  graph.shows_objects = graph.is_seeded && !watcher->skims();
   Built built = build_graph(graph, compiler, request);
   optimise(graph);
   const uint32_t size = size_of(graph);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/classes/watcher.hpp"
 #include "runtime/classfile/opcodes.hpp"
 #include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/monitors.hpp"
@@ -9,6 +10,7 @@
 #include "runtime/execution/values.hpp"
 #include "runtime/interpreter/interpreter.hpp"
 #include "runtime/interpreter/quickening.hpp"
+#include "runtime/jit/depths.hpp"
 #include "runtime/jit/installed_code.hpp"
 #include "runtime/jit/transitions.hpp"
 
@@ -55,6 +57,7 @@ class Rebuilder {
     Slot* operands_end = build_frames();
     thread_.pending_exception =
         site_.resume == Resume::Throw && !exception ? Ref::from_bits(operands_end[-1]) : exception.ref();
+    thread_.compiled.has_stepped = site_.is_step && result != 0 && !thread_.pending_exception;
     if (thread_.pending_exception || site_.resume == Resume::Again) return operands_end;
     thread_.frame->cell = cell_after(*scopes_.back()->method, scopes_.back()->bci);
     write_slots(operands_end, is_reference ? reference.ref().bits() : result);
@@ -119,6 +122,7 @@ class Rebuilder {
 
     Frame* const hidden = code_.loop ? thread_.frame - 1 : nullptr;
     Slot* locals = hidden != nullptr ? hidden->locals() : thread_.frame->operands();
+    if (watcher != nullptr) set_depth_of(thread_, locals, frame_.depth());
     const Scope* outer = nullptr;
     for (const Scope* scope : scopes_) {
       Method& method = *scope->method;

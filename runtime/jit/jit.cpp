@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "runtime/classes/watcher.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jit/code_cache.hpp"
 #include "runtime/jit/code_memory.hpp"
@@ -22,7 +23,7 @@ void start(const Config& config) {
   }
   reserve_code_memory();
   const std::span<std::byte> memory(allocate_code(x64::kStubsSize), x64::kStubsSize);
-  shared.stubs = x64::make_stubs(memory, serve);
+  shared.stubs = x64::make_stubs(memory, serve, watcher != nullptr);
   shared.calls_until_trap = static_cast<int32_t>(config.deoptimise_every);
   interpreter_entry = shared.stubs.routine(Routine::CallUncompiled);
   start_reports(memory);

@@ -1,12 +1,15 @@
 #include "runtime/jit/routines.hpp"
 
 #include "runtime/classes/dispatch.hpp"
+#include "runtime/classes/watcher.hpp"
 #include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/thread_orders.hpp"
 #include "runtime/execution/values.hpp"
+#include "runtime/interpreter/watching.hpp"
 #include "runtime/jit/deoptimisation.hpp"
+#include "runtime/jit/depths.hpp"
 #include "runtime/jit/ir/layout.hpp"
 #include "runtime/jit/reports.hpp"
 #include "runtime/jit/state.hpp"
@@ -28,7 +31,7 @@ uint64_t run_slow_path(Thread& thread, Routine routine, uint32_t a, uint32_t b) 
       [[fallthrough]];
     case Routine::Poll:
       threading::poll(thread);
-      obey_orders(thread);
+      if (watcher == nullptr) obey_orders(thread);
       return 0;
     case Routine::NewInstance: return to_bits(allocate_instance(thread, *expand<Class>(a)));
     case Routine::NewArray: return to_bits(new_array(thread, *expand<Class>(a), static_cast<int32_t>(b)));
@@ -97,6 +100,14 @@ Continuation unwind(Thread& thread, ReturnSlot slot, ReturnSlot own_slot) {
   return {0, slot};
 }
 
+/// Gives 1 for a step that has been taken, which the frame passes on if it has been invalidated meanwhile.
+Continuation take_step(Thread& thread, const CompiledFrame& frame, const WatchedSite& site) {
+  set_depth_of(thread, thread.frame, frame_depth(frame));
+  bool is_taken = true;
+  run_guarded(thread, [&] { is_taken = watcher->executing(thread, site, nullptr); });
+  return is_taken ? Continuation{1, frame.slot()} : leave(thread, frame, TrapReason::None, 0);
+}
+
 Continuation dispatch(Thread& thread, Routine routine, ReturnSlot slot) {
   const uint64_t first = x64::routine_argument(slot, 0);
   uint64_t result = 0;
@@ -108,7 +119,15 @@ Continuation dispatch(Thread& thread, Routine routine, ReturnSlot slot) {
     case Routine::LeaveInvalidated:
       *slot -= x64::kInvalidationCallSize;
       return leave(thread, CompiledFrame(slot), TrapReason::None, first);
+    case Routine::Step: return take_step(thread, CompiledFrame(slot), *expand<WatchedSite>(first));
     default:
+      if (watcher != nullptr) [[unlikely]] {
+        const CompiledFrame frame(slot);
+        if (routine == Routine::CheckEntry && !may_start_compiled_at(thread, frame.depth())) {
+          return leave(thread, frame, TrapReason::None, 0);
+        }
+        set_depth_of(thread, thread.frame->end(), end_depth(frame));
+      }
       run_guarded(thread, [&] { result = run_slow_path(thread, routine, first, x64::routine_argument(slot, 1)); });
   }
   return {result, slot};
@@ -122,7 +141,8 @@ Continuation serve(CompiledContext& context, Routine routine, ReturnSlot slot) n
   Continuation next = dispatch(thread, routine, slot);
   // Frames that have gone back to the interpreter take their exception with them.
   if (thread.pending_exception && thread.frame->marks_compiled_run()) next = unwind(thread, next.slot, slot);
-  refresh_context(thread);
+  // A seeded run has one worker, so a step changes nothing in the context.
+  if (routine != Routine::Step) refresh_context(thread);
   return next;
 }
 

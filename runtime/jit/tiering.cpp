@@ -2,7 +2,7 @@
 //
 // A hot method waits in a queue for the compiler's fiber, which an idle worker picks up. Where every worker is busy
 // that fiber gets only its share of the time, so a thread that finds its method still waiting long after compiles it
-// itself.
+// itself. In a seeded run every thread does so at once, since another fiber would be a part of the schedule.
 
 #include "runtime/jit/tiering.hpp"
 
@@ -15,6 +15,7 @@
 #include "runtime/execution/thread_list.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/interpreter/tiering.hpp"
+#include "runtime/interpreter/watching.hpp"
 #include "runtime/jit/code_cache.hpp"
 #include "runtime/jit/compiler.hpp"
 #include "runtime/jit/ir/history.hpp"
@@ -119,7 +120,7 @@ void request(Thread& thread, Method& method, std::optional<LoopEntry> loop) {
     return;
   }
   const Task task{&method, loop, Ref(method.holder->unit->token())};
-  if (is_eager()) return carry_out(thread, task);
+  if (is_eager() || watcher != nullptr) return carry_out(thread, task);
   {
     const std::lock_guard guard(queue.lock);
     queue.tasks.push_back(task);
@@ -156,7 +157,8 @@ void note_trap(InstalledCode& code, const Site& site, TrapReason reason) {
 namespace heddle::runtime {
 
 void method_is_hot(Thread& thread, Method& method) {
-  if (!method.is_interpreted() && !method.is_leaf) return;
+  if (!method.is_interpreted() && (!method.is_leaf || (watcher != nullptr && step_of_native(method) != nullptr)))
+    return;
   const bool is_hot = jit::is_eager() ? method.calls >= jit::doubled(1, history_of(method))
                                       : method.calls + method.back_edges / jit::kBackEdgesForEachCall >= jit::kHotCalls;
   if (is_hot && !method.is_compiled) jit::request(thread, method, std::nullopt);
@@ -165,6 +167,7 @@ void method_is_hot(Thread& thread, Method& method) {
 const CompiledCode* loop_is_hot(Thread& thread) {
   Method& method = thread.frame->method();
   if (!jit::is_eager() && method.back_edges < jit::kHotBackEdges) return nullptr;
+  if (!may_run_compiled(thread, thread.frame->operands())) return nullptr;
   const auto lock_count = std::ranges::count_if(
       thread.locks, [&](const LockRecord& record) { return record.frame == thread.frame_offset(); });
   const jit::LoopEntry entry{thread.frame->bci(), static_cast<uint16_t>(lock_count)};

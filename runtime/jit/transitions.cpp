@@ -7,6 +7,7 @@
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/interpreter/interpreter.hpp"
 #include "runtime/interpreter/tiering.hpp"
+#include "runtime/jit/depths.hpp"
 #include "runtime/jit/installed_code.hpp"
 #include "runtime/jit/state.hpp"
 
@@ -42,6 +43,18 @@ uint64_t call_native(Thread& thread, Method& method, Slot* arguments, uint32_t e
   return result;
 }
 
+/// Runs code whose locals would start at `locals`. The marker must be there.
+uint64_t enter(Thread& thread, const Slot* locals, const void* code, const Method* method, const uint64_t* arguments) {
+  refresh_context(thread);
+  if (watcher == nullptr) [[likely]]
+    return shared.stubs.enter(thread.compiled, code, method, arguments);
+  const int32_t bias = thread.compiled.depth_bias;
+  thread.compiled.callee_depth = depth_of(thread, locals);
+  const uint64_t result = shared.stubs.enter(thread.compiled, code, method, arguments);
+  thread.compiled.depth_bias = bias;
+  return result;
+}
+
 }  // namespace
 
 void refresh_context(Thread& thread) {
@@ -50,8 +63,13 @@ void refresh_context(Thread& thread) {
   context.deoptimise = shared.stubs.routine(Routine::LeaveInvalidated, true);
   context.poll_word = worker.poll_word();
   context.buffer = &vm.heap->buffer(worker.index());
-  context.entry_bound = reinterpret_cast<uintptr_t>(thread.host_frames_limit()) +
-                        reinterpret_cast<uintptr_t>(thread.native_stack_limit());
+  const std::byte* stack_limit = thread.native_stack_limit();
+  if (watcher != nullptr) [[unlikely]] {
+    stack_limit = compiled_stack_limit(thread);
+    context.most_depth = most_compiled_depth(thread);
+  }
+  context.entry_bound =
+      reinterpret_cast<uintptr_t>(thread.host_frames_limit()) + reinterpret_cast<uintptr_t>(stack_limit);
 }
 
 uint64_t call_uncompiled(Thread& thread, Method& method, ReturnSlot slot) {
@@ -61,6 +79,11 @@ uint64_t call_uncompiled(Thread& thread, Method& method, ReturnSlot slot) {
     is_wide ? write_slots(arguments + at, bits) : write_slots(arguments + at, static_cast<Slot>(bits));
   });
   const uint32_t entry = method.entry.load(std::memory_order_acquire);
+  if (watcher != nullptr) [[unlikely]] {
+    set_depth_of(thread, arguments, thread.compiled.callee_depth);
+    // The interpreter takes a native's step.
+    return interpret_call(thread, method);
+  }
   const bool is_plain_native = method.native != nullptr && !method.is_leaf && !method.is_synchronized() && entry != 0;
   return is_plain_native ? call_native(thread, method, arguments, entry) : interpret_call(thread, method);
 }
@@ -80,8 +103,7 @@ uint64_t call_compiled(Thread& thread, Method& method, Slot* arguments_end) {
   }
   Frame* const caller = thread.frame;
   jit::push_marker(thread, arguments, caller, arguments);
-  jit::refresh_context(thread);
-  const uint64_t result = jit::shared.stubs.enter(thread.compiled, method.compiled_entry, &method, registers.data());
+  const uint64_t result = jit::enter(thread, arguments, method.compiled_entry, &method, registers.data());
   thread.frame = caller;
   return result;
 }
@@ -94,9 +116,8 @@ Handover finish_in_compiled(Thread& thread, const CompiledCode& code) {
     if (record.frame == thread.frame_offset()) record.frame = LockRecord::kCompiledFrame;
   }
   jit::push_marker(thread, frame.operands(), caller, frame.locals());
-  jit::refresh_context(thread);
   const std::array<uint64_t, jit::kRegisterArguments> none{};
-  const uint64_t result = jit::shared.stubs.enter(thread.compiled, code.start, nullptr, none.data());
+  const uint64_t result = jit::enter(thread, frame.locals(), code.start, nullptr, none.data());
   if (!thread.frame->marks_compiled_run()) return {0, reinterpret_cast<Slot*>(result)};
   thread.frame = caller;
   return {result, nullptr};

@@ -113,6 +113,10 @@ class Director {
   /// Whether the process must have no second OS thread.
   virtual bool needs_one_thread() const { return false; }
 
+  /// Whether most steps of a long run may be only counted. The strategy is then not asked at those, they add nothing to
+  /// the check, and an observer would miss them.
+  virtual bool skims() const { return false; }
+
   /// Within `begin`, before any chore and before any of the program's classes is initialised.
   virtual void about_to_do(const Chore& /*chore*/) {}
   /// After `begin`: a chore that was not part of another, and that neither waited for a thread nor woke one.

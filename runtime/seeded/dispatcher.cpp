@@ -1,6 +1,7 @@
 #include "runtime/seeded/dispatcher.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/execution/vm_state.hpp"
 #include "threading/scheduler.hpp"
@@ -22,8 +23,13 @@ constexpr int64_t kTimerSlackNs = 500 * kMicrosecond;
 constexpr int64_t kLongestSpinNs = int64_t{30} * 24 * 3600 * kSecond;
 /// In a run with a step limit, timers fire early once memory has not changed for so long.
 constexpr uint64_t kStepsOfStaleness = 2'000'000;
-/// References are cleared this often, for programs that wait for that without asking for a collection.
-constexpr uint64_t kStepsPerCollection = uint64_t{1} << 25;
+/// For programs that wait for references to be cleared without asking for a collection. The gaps double up to a limit.
+constexpr uint64_t kFirstCollectionStep = uint64_t{1} << 25;
+constexpr uint64_t kMostStepsPerCollection = uint64_t{1} << 30;
+/// A run that skims looks closely at its first steps, and then now and again, so as to find threads that spin.
+constexpr uint64_t kStepsOfFirstLook = uint64_t{1} << 17;
+constexpr uint64_t kStepsPerLook = uint64_t{1} << 20;
+constexpr uint64_t kStepsOfLook = 512;
 
 Runner& as_runner(const Actor& actor) { return const_cast<Runner&>(static_cast<const Runner&>(actor)); }
 
@@ -51,14 +57,42 @@ void Dispatcher::follow(const Course& course, int64_t delay_ns) {
   step_limit_ = course.step_limit;
   turn_end_ = strategy_->turn_end(*current_);
   if (timers_.empty()) now_ns_ += delay_ns;
+  if (director_.skims()) look_end_ = kStepsOfFirstLook;
+}
+
+void Dispatcher::skim_and_grant(Runner& self) {
+  step(self, Interest::None);
+  // Writes go unseen from here on.
+  disturb_state();
+  if (!is_skimming() || self.thread->is_summoned() || self.steps >= turn_end_) return;
+  const auto before_timer = static_cast<uint64_t>((next_due_ns_ - now_ns_ - 1) / kStepNs);
+  const uint64_t before_review = kStepsPerReview - 1 - steps_ % kStepsPerReview;
+  grant(*self.thread, std::min({turn_end_ - self.steps, before_review, before_timer}), steps_);
+}
+
+void Dispatcher::grant(Thread& thread, uint32_t steps, uint64_t& tally) {
+  grantee_ = &thread;
+  thread.compiled.steps_left = granted_ = steps;
+  tally_ = &tally;
+}
+
+void Dispatcher::count_granted_steps() {
+  const uint32_t left = std::exchange(std::exchange(grantee_, nullptr)->compiled.steps_left, 0);
+  const uint32_t taken = granted_ - left;
+  *tally_ += taken;
+  if (tally_ != &steps_) return;
+  current_->steps += taken;
+  now_ns_ += taken * kStepNs;
 }
 
 int64_t Dispatcher::read_clock() {
+  end_grant();
   pass(kClockReadingNs);
   return now_ns_;
 }
 
 void Dispatcher::spin(Runner& self) {
+  look_end_ = std::max(look_end_, steps_ + kStepsOfLook / 2);
   self.is_spinning = true;
   ++spinners_;
   if (io_waiters_ == 0 && std::ranges::all_of(ready_, [&](const Actor* actor) { return is_idle(actor); })) {
@@ -93,7 +127,10 @@ void Dispatcher::review(Runner& self) {
     was_hurried_ = true;
     skip_to_next_timer();
   }
-  if (steps_ % kStepsPerCollection == 0) vm.heap->collect(*self.thread);
+  if (steps_ % kStepsPerLook == 0) look_end_ = std::max(look_end_, steps_ + kStepsOfLook);
+  if (steps_ >= kFirstCollectionStep && (std::has_single_bit(steps_) || steps_ % kMostStepsPerCollection == 0)) {
+    vm.heap->collect(*self.thread);
+  }
 }
 
 void Dispatcher::offer(Runner& self, Occasion occasion) {
@@ -147,6 +184,7 @@ void Dispatcher::ready(unsigned /*worker*/, Fiber& fiber, Readiness why) {
 }
 
 Fiber* Dispatcher::next(unsigned /*worker*/) {
+  end_grant();
   // A worker polls descriptors when it finds nothing to run.
   has_polled_io_ = io_waiters_ != 0 && !has_polled_io_;
   if (has_polled_io_) return nullptr;
@@ -177,6 +215,7 @@ bool Dispatcher::await_ready() {
 void Dispatcher::started(unsigned /*worker*/, Fiber& fiber) { add_ready(runner_of(fiber)); }
 
 void Dispatcher::stopped(unsigned /*worker*/, Fiber& fiber, Stop why, int64_t /*ran_ns*/) {
+  end_grant();
   if (why != Stop::Parked && why != Stop::Finished) return;
   Runner& runner = runner_of(fiber);
   ready_.erase(std::ranges::lower_bound(ready_, &runner, is_before));

@@ -13,6 +13,9 @@ namespace heddle::runtime {
 /// The scheduling policy of a seeded run. It runs one thread at a time, asks a strategy which, and keeps the clock.
 ///
 /// Time is a function of the steps taken and never of who chose them, so the choices alone make a run repeat.
+///
+/// While it skims, it grants the running thread the steps before the next one at which anything is due, and the thread
+/// counts them down by itself. A granted step has just the effect of `skim`, so a grant may be ended at any time.
 class Dispatcher final : public threading::Policy {
  public:
   explicit Dispatcher(Director& director) : director_(director) {}
@@ -26,6 +29,7 @@ class Dispatcher final : public threading::Policy {
 
   /// Before a step: these may switch and collect.
   void step(Runner& self, Interest interest) {
+    end_grant();
     if (self.steps >= turn_end_) [[unlikely]] {
       offer(self, Occasion::Overdue);
     } else if (interest >= strategy_->least_interest && ready_.size() > 1) {
@@ -34,6 +38,18 @@ class Dispatcher final : public threading::Policy {
     count_step(self);
   }
   void spin(Runner& self);
+
+  /// Whether accesses, monitors and back-edges are now only counted, by `skim`, which takes the place of those two.
+  bool is_skimming() const { return steps_ >= look_end_; }
+  void skim(Runner& self) {
+    uint32_t& left = self.thread->compiled.steps_left;
+    left != 0 ? static_cast<void>(--left) : skim_and_grant(self);
+  }
+  /// For a thread whose steps are no part of the schedule: they only add to `tally`. It must end when that changes.
+  void grant(Thread& thread, uint32_t steps, uint64_t& tally);
+  void end_grant() {
+    if (grantee_ != nullptr) count_granted_steps();
+  }
 
   bool wakes_spuriously(Runner& self) { return strategy_->wakes_spuriously(self, ++self.waits); }
 
@@ -81,6 +97,8 @@ class Dispatcher final : public threading::Policy {
     if (now_ns_ >= next_due_ns_) fire_timers();
   }
 
+  void skim_and_grant(Runner& self);
+  void count_granted_steps();
   void offer(Runner& self, Occasion occasion);
   Runner& choose(Occasion occasion);
   Actors candidates(Occasion occasion);
@@ -117,6 +135,11 @@ class Dispatcher final : public threading::Policy {
 
   uint64_t steps_ = 0;
   uint64_t turn_end_ = UINT64_MAX;
+  /// The step at which the present close look ends.
+  uint64_t look_end_ = UINT64_MAX;
+  Thread* grantee_ = nullptr;
+  uint32_t granted_ = 0;
+  uint64_t* tally_ = nullptr;
   uint64_t transitions_ = 0;
   uint64_t state_ = 0;
   uint64_t reviewed_state_ = 0;

@@ -19,7 +19,6 @@ constexpr std::pair<std::string_view, std::string_view> kHarmless[] = {
     {"java/io/UnixFileSystem", "get"},
     {"java/lang/Class", ""},
     {"java/lang/ProcessEnvironment", ""},
-    {"java/lang/StrictMath", ""},
     {"java/util/TimeZone", ""},
     {"java/util/zip/", ""},
     {"jdk/internal/jimage/", ""},

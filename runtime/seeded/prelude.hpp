@@ -8,7 +8,7 @@
 
 namespace heddle::runtime {
 
-/// In watched instructions, so that an endless loop meets the step limit.
+/// In accesses, back-edges and monitors, so that an endless loop meets the step limit.
 inline constexpr uint64_t kLongestPrelude = 50'000'000;
 
 /// Whether what the thread is about to execute cannot be part of the prelude.

@@ -33,6 +33,7 @@ class Seeded final : public Director, Strategy {
 
  private:
   Course begin(Thread& /*thread*/) override { return {seed_, this}; }
+  bool skims() const override { return true; }
 
   const Actor& choose(const Choice& choice) override {
     if (choice.occasion == Occasion::Step && random_.below(8) != 0) return choice.current;

@@ -6,6 +6,7 @@
 #include "runtime/classfile/names.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
+#include "runtime/execution/thread_orders.hpp"
 #include "runtime/seeded/prelude.hpp"
 
 namespace heddle::runtime {
@@ -34,6 +35,41 @@ class Scoped {
   T outer_;
 };
 
+/// A step's operands, from its object on, in either tier.
+class Operands {
+ public:
+  Operands(Thread& thread, const WatchedSite& site, const Slot* end) : site_(site) {
+    if (end != nullptr) {
+      first_ = site.place == Place::Address ? thread.frame->locals() + 1 : end - site.depth;
+    } else {
+      frame_ = CompiledFrame(thread.frame->last_compiled());
+    }
+  }
+
+  /// Good until a collection. Null if one of them is an object that has not been allocated.
+  const Slot* read() {
+    if (!frame_) return first_;
+    const Scope& scope = frame_.code().scopes[frame_.site().scope];
+    const int first = site_.place == Place::Address ? 1 : scope.method->max_locals + scope.stack_depth - site_.depth;
+    const std::span<const KeptValue> values = scope.values.in(frame_.code().values);
+    copy_ = {};
+    for (auto value = values.rbegin(); value != values.rend() && value->place >= first; ++value) {
+      if (value->source == KeptValue::Source::VirtualObject) return nullptr;
+      Slot* slot = &copy_[value->place - first];
+      const uint64_t bits = frame_.read(*value);
+      slot_count(value->type) == 2 ? write_slots(slot, bits) : write_slots(slot, static_cast<Slot>(bits));
+    }
+    return copy_.data();
+  }
+
+ private:
+  const WatchedSite& site_;
+  const Slot* first_ = nullptr;
+  CompiledFrame frame_;
+  /// Enough for an object, an offset and two longs.
+  std::array<Slot, 8> copy_;
+};
+
 /// Where the step reads or writes. Returns false if the instruction is about to throw.
 bool locate(Step& step, const Slot* operands) {
   const WatchedSite& site = step.site;
@@ -52,6 +88,13 @@ bool locate(Step& step, const Slot* operands) {
   step.type = array.component->basic_type;
   step.offset = static_cast<int64_t>(Array::kDataOffset + (size_t{operands[1]} << array.element_shift));
   return operands[1] < static_cast<Slot>(static_cast<Array*>(step.object)->length);
+}
+
+/// Such an access is no step. Compiled code has made its checks before it comes here.
+bool is_about_to_throw(Thread& thread, const WatchedSite& site, const Slot* operands_end) {
+  Step step{site};
+  return operands_end != nullptr && site.place != Place::None &&
+         !locate(step, Operands(thread, site, operands_end).read());
 }
 
 /// Fills in the values, as the bits that lie in memory.
@@ -116,6 +159,7 @@ uint64_t Tracker::state_of(uint64_t location, BasicType type, uint64_t value) {
 void Tracker::start(Thread& thread, Class& first) {
   program_loader_ = first.loader;
   if (!director_.started(first)) return begin(thread);
+  dispatcher_.end_grant();
   stage_ = Stage::Prelude;
   prelude_thread_ = &thread;
 }
@@ -124,7 +168,24 @@ bool Tracker::is_in_prelude(Thread& thread) const {
   return stage_ == Stage::Prelude && &thread == prelude_thread_ && !Dispatcher::runner_of(thread).is_quiet;
 }
 
+/// Returns false if the prelude has no room for another step.
+bool Tracker::count_in_prelude(Thread& thread) {
+  if (thread.compiled.steps_left == 0) {
+    dispatcher_.end_grant();
+    if (prelude_steps_ == kLongestPrelude) return false;
+    dispatcher_.grant(thread, kLongestPrelude - prelude_steps_, prelude_steps_);
+  }
+  --thread.compiled.steps_left;
+  return true;
+}
+
+bool Tracker::stays_in_prelude(Thread& thread, const WatchedSite& site, const Slot* operands_end) {
+  if (site.place == Place::None && !site.is_back_edge()) return !ends_prelude(thread, site);
+  return is_about_to_throw(thread, site, operands_end) || count_in_prelude(thread);
+}
+
 void Tracker::begin(Thread& thread) {
+  dispatcher_.end_grant();
   // The library takes its random seeds from the clock. After a prelude, a large jump would make deadlines pass.
   const int64_t longest_delay_ns = stage_ == Stage::Prelude ? 100 * threading::kMicrosecond : 3600 * threading::kSecond;
   stage_ = Stage::Beginning;
@@ -132,6 +193,7 @@ void Tracker::begin(Thread& thread) {
   dispatcher_.settle(Dispatcher::runner_of(thread));
   course_ = director_.begin(thread);
   thread.pending_exception = exception.ref();
+  dispatcher_.end_grant();
   entropy_ = threading::Random(course_.seed);
   // Past those of the boot, and far enough from the end not to come round to them.
   hashes_ += static_cast<uint32_t>(entropy_.next() >> 35);
@@ -157,41 +219,58 @@ void Tracker::report(const Runner& runner, const Step& step) {
   if (course_.observer != nullptr) course_.observer->stepped(runner, step);
 }
 
-void Tracker::executing(Thread& thread, const WatchedSite& site, const Slot* operands_end) {
-  if (is_in_prelude(thread) && (++prelude_steps_ == kLongestPrelude || ends_prelude(thread, site))) begin(thread);
-  Runner* runner = stepping(thread);
-  if (runner == nullptr || site.action == Action::Clock) return;
-  if (site.place != Place::None) {
-    return access(*runner, site, site.place == Place::Address ? thread.frame->locals() + 1 : operands_end - site.depth);
+bool Tracker::executing(Thread& thread, const WatchedSite& site, const Slot* operands_end) {
+  if (is_in_prelude(thread)) {
+    if (stays_in_prelude(thread, site, operands_end)) return true;
+    begin(thread);
   }
+  Runner* runner = stepping(thread);
+  if (runner == nullptr) dispatcher_.grant(thread, UINT32_MAX, quiet_steps_);
+  if (runner == nullptr || site.action == Action::Clock) return true;
+  if (site.place != Place::None) return access(*runner, site, operands_end);
   runner->location = 0;
-  if (site.action == Action::Loop || site.action == Action::PollingLoop) {
-    go_round(*runner, site);
+  if (site.is_back_edge()) {
+    dispatcher_.is_skimming() ? dispatcher_.skim(*runner) : go_round(*runner, site);
+    obey_orders(thread);
   } else {
     take_step(*runner, site);
     if (site.action == Action::Outside) dispatcher_.disturb_state();
     if (site.action == Action::Park && wakes_spuriously(thread)) thread.park_permit = true;
   }
   report(*runner, {site});
+  return true;
 }
 
-void Tracker::access(Runner& runner, const WatchedSite& site, const Slot* operands) {
+bool Tracker::access(Runner& runner, const WatchedSite& site, const Slot* operands_end) {
+  if (dispatcher_.is_skimming()) {
+    if (is_about_to_throw(*runner.thread, site, operands_end)) return true;
+    dispatcher_.skim(runner);
+    obey_orders(*runner.thread);
+    return true;
+  }
   Step step{site};
-  if (!locate(step, operands)) return;
+  Operands source(*runner.thread, site, operands_end);
+  const Slot* operands = source.read();
+  if (operands == nullptr) return false;
+  if (!locate(step, operands)) return true;
   runner.location = location_of(step.object, step.offset);
   runner.writes = site.action != Action::Read;
   take_step(runner, site);
-  locate(step, operands);  // The object may have moved.
+  obey_orders(*runner.thread);
+  // The object may have moved.
+  operands = source.read();
+  locate(step, operands);
   foresee(step, operands);
   if (step.after != step.before) {
     dispatcher_.change_state(state_of(runner.location, step.type, step.before) ^
                              state_of(runner.location, step.type, step.after));
   }
   report(runner, step);
+  return true;
 }
 
 void Tracker::go_round(Runner& runner, const WatchedSite& site) {
-  const uint32_t frame = runner.thread->frame_offset();
+  const uint32_t frame = runner.thread->depth();
   if (runner.loop == &site && runner.loop_frame == frame && runner.loop_state == dispatcher_.state()) {
     if (++runner.loop_rounds >= kRoundsOfSpin) return dispatcher_.spin(runner);
   } else if (runner.loop == nullptr || frame <= runner.loop_frame || site.action == Action::PollingLoop) {
@@ -205,12 +284,15 @@ void Tracker::go_round(Runner& runner, const WatchedSite& site) {
 }
 
 void Tracker::entering(Thread& thread, Handle object) {
+  if (holds_lock(thread, object.get())) return;
+  if (is_in_prelude(thread)) count_in_prelude(thread);
   Runner* runner = stepping(thread);
-  if (runner == nullptr || holds_lock(thread, object.get())) return;
+  if (runner == nullptr) return;
+  if (dispatcher_.is_skimming()) return dispatcher_.skim(*runner);
   WatchedSite site{.action = Action::Lock, .synchronises = true};
-  if (thread.frame->has_method()) {
-    site.key = site_key(thread.frame->method(), thread.frame->bci());
-    site.in_library = is_library(*thread.frame->method().holder);
+  if (const Activation frame = thread.frames()) {
+    site.key = site_key(frame.method(), frame.bci());
+    site.in_library = is_library(*frame.method().holder);
   }
   runner->location = location_of(object.get(), kLockOffset);
   runner->writes = true;
@@ -219,7 +301,7 @@ void Tracker::entering(Thread& thread, Handle object) {
 }
 
 void Tracker::entered(Thread& thread, Object* object) {
-  const Runner* runner = stepping(thread);
+  const Runner* runner = looked_at(thread);
   if (runner == nullptr) return;
   // Taking a monitor gives the object its hash whether or not anybody observes.
   const uint64_t location = location_of(object, kLockOffset);
@@ -227,7 +309,7 @@ void Tracker::entered(Thread& thread, Object* object) {
 }
 
 void Tracker::leaving(Thread& thread, Object* object) {
-  const Runner* runner = stepping(thread);
+  const Runner* runner = looked_at(thread);
   if (runner == nullptr) return;
   const uint64_t location = location_of(object, kLockOffset);
   if (course_.observer != nullptr) course_.observer->released(*runner, location);
@@ -263,12 +345,21 @@ void Tracker::quickened(Method& method, uint32_t bci) {
   if (stage_ == Stage::Running) director_.quickened(method, bci);
 }
 
+void Tracker::run_quietly(Mutator& self, bool is_quiet, FunctionRef work) {
+  struct GrantEnd {
+    Dispatcher& dispatcher;
+    ~GrantEnd() { dispatcher.end_grant(); }
+  } const afterwards{dispatcher_};
+  dispatcher_.end_grant();
+  const Scoped quiet(Dispatcher::runner_of(self).is_quiet, is_quiet);
+  work();
+}
+
 void Tracker::do_chore(Mutator& self, const Chore& chore, FunctionRef work) {
   if (stage_ == Stage::Beginning) director_.about_to_do(chore);
   const bool is_outermost = stepping(self) != nullptr;
   const uint64_t transitions = dispatcher_.transitions();
-  const Scoped quiet(Dispatcher::runner_of(self).is_quiet, true);
-  work();
+  run_quietly(self, true, work);
   if (is_outermost && transitions == dispatcher_.transitions()) director_.did(chore);
 }
 
@@ -283,9 +374,7 @@ void Tracker::load(Mutator& self, Loader& loader, std::string_view name, Functio
     return;
   }
   if (stage_ == Stage::Beginning) director_.about_to_do({Chore::Kind::Load, name});
-  bool& is_quiet = Dispatcher::runner_of(self).is_quiet;
-  const Scoped quiet(is_quiet, is_quiet || loader.is_permanent());
-  work();
+  run_quietly(self, Dispatcher::runner_of(self).is_quiet || loader.is_permanent(), work);
 }
 
 void Tracker::link(Mutator& self, Method& method, uint32_t bci, FunctionRef work) {
@@ -301,15 +390,16 @@ void Tracker::initialise(Mutator& self, Class& type, FunctionRef work) {
     return do_chore(self, chore, work);
   }
   Runner& runner = Dispatcher::runner_of(self);
-  const Scoped watched(runner.is_quiet, false);
-  if (stage_ == Stage::Running) {
-    const WatchedSite site{.action = Action::Initialise, .in_library = false, .key = site_key(*initialiser, 0)};
-    runner.location = 0;
-    take_step(runner, site);
-    report(runner, {site, type.mirror().get()});
-  }
-  const Scoped nesting(runner.initialisers, runner.initialisers + 1);
-  work();
+  run_quietly(self, false, [&] {
+    if (stage_ == Stage::Running) {
+      const WatchedSite site{.action = Action::Initialise, .in_library = false, .key = site_key(*initialiser, 0)};
+      runner.location = 0;
+      take_step(runner, site);
+      report(runner, {site, type.mirror().get()});
+    }
+    const Scoped nesting(runner.initialisers, runner.initialisers + 1);
+    work();
+  });
 }
 
 }  // namespace heddle::runtime

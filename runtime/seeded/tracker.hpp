@@ -25,7 +25,8 @@ class Tracker final : public Watcher {
 
   int64_t read_clock() override { return dispatcher_.read_clock(); }
   uint32_t next_hash() override;
-  void executing(Thread& thread, const WatchedSite& site, const Slot* operands_end) override;
+  bool executing(Thread& thread, const WatchedSite& site, const Slot* operands_end) override;
+  bool skims() const override { return director_.skims(); }
   void quickened(Method& method, uint32_t bci) override;
   void load(Mutator& self, Loader& loader, std::string_view name, threading::FunctionRef work) override;
   void initialise(Mutator& self, Class& type, threading::FunctionRef work) override;
@@ -43,11 +44,17 @@ class Tracker final : public Watcher {
     return stage_ == Stage::Running && !runner.is_quiet ? &runner : nullptr;
   }
 
+  /// The same, and null while steps are only counted.
+  Runner* looked_at(threading::Fiber& fiber) const { return dispatcher_.is_skimming() ? nullptr : stepping(fiber); }
+
   void start(Thread& thread, Class& first);
   bool is_in_prelude(Thread& thread) const;
+  bool count_in_prelude(Thread& thread);
+  bool stays_in_prelude(Thread& thread, const WatchedSite& site, const Slot* operands_end);
   void begin(Thread& thread);
   void do_chore(Mutator& self, const Chore& chore, threading::FunctionRef work);
-  void access(Runner& runner, const WatchedSite& site, const Slot* operands);
+  bool access(Runner& runner, const WatchedSite& site, const Slot* operands_end);
+  void run_quietly(Mutator& self, bool is_quiet, threading::FunctionRef work);
   void go_round(Runner& runner, const WatchedSite& site);
   void take_step(Runner& runner, const WatchedSite& site);
   void report(const Runner& runner, const Step& step);
@@ -62,6 +69,7 @@ class Tracker final : public Watcher {
   const Loader* program_loader_ = nullptr;
   const Thread* prelude_thread_ = nullptr;
   uint64_t prelude_steps_ = 0;
+  uint64_t quiet_steps_ = 0;
   uint32_t hashes_ = 0;
   threading::Random entropy_{0};
 };

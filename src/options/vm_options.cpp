@@ -101,7 +101,6 @@ void make_deterministic(Settings& settings) {
   vm.threading.workers = 1;
   vm.threading.slice_ns = 0;
   vm.threading.monitors = {};
-  vm.jit.mode = runtime::jit::Mode::Off;
   vm.gc.clears_on_request = true;
   if (vm.gc.max_heap == gc::default_max_heap()) {
     vm.gc.max_heap = std::max({kSeededHeap, vm.gc.initial_heap, 2 * vm.gc.nursery_size});

@@ -46,6 +46,7 @@ class Step final : public Command {
     Subject subject(schedule, replays ? arguments_ : std::vector<std::string>());
     if (subject.settings.vm.log_topics.contains(threading::Topic::Bytecode))
       fail("--log bytecode does not go with step");
+    subject.settings.vm.jit.mode = runtime::jit::Mode::Off;
     schedule.jdk = subject.jdk_version;
     auto* printer = find_in_tools<runtime::InstructionPrinter>("heddle_tool_print_instruction");
     // Ctrl-C is for the child, where it stops the program.

@@ -3,9 +3,11 @@
 TWIN_SCHEDULES sets how long each twin is explored.
 """
 
+import json
 import os
 import re
 import unittest
+from pathlib import Path
 
 from support import HERE, InEmptyFolder
 
@@ -22,8 +24,12 @@ class Corpus(InEmptyFolder):
             with self.subTest(name):
                 report = self.explore("--steps", "1000000", name, status=1)
                 self.assertIn("\nBug: " + expected, report)
-                replay = self.heddle("replay", name + ".schedule", "--gc", "semispace:stress=256k", status=1)
+                replay = self.heddle("replay", name + ".schedule", "--jit", "off", "--gc", "semispace:stress=256k",
+                                     status=1)
                 self.assertIn(replay, report)
+                compiled = self.heddle("replay", name + ".schedule", "--jit", "eager", "--stats", "stats.json", status=1)
+                self.assertEqual(compiled, replay)
+                self.assertGreater(json.loads(Path("stats.json").read_text())["jit"]["compilations"], 0)
 
     def test_correct_programs_are_not_reported(self):
         for name, _ in PROGRAMS:

@@ -27,6 +27,20 @@ class Seed(InEmptyFolder):
             with self.subTest(options):
                 self.assertEqual(self.run_seeded(1, *options), output)
 
+    def test_compiled_code_has_the_same_depth_liveness_and_bits(self):
+        def run(jit):
+            output = self.heddle("--seed", "1", "--jit", jit, "--stats", "stats.json", "-cp", CLASSES, "Tiers")
+            return output, json.loads(Path("stats.json").read_text())["jit"]["compilations"]
+
+        expected, compilations = run("off")
+        self.assertIn("kept true true\nstrict true\n", expected)
+        self.assertEqual(compilations, 0)
+        for jit in ["on", "eager", "eager:deopt=101"]:
+            with self.subTest(jit):
+                output, compilations = run(jit)
+                self.assertEqual(output, expected)
+                self.assertGreater(compilations, 0)
+
     def test_another_seed_gives_another_schedule_and_other_random_numbers(self):
         for one, other in zip(self.run_seeded(1).splitlines()[:4], self.run_seeded(2).splitlines()):
             self.assertNotEqual(one, other)

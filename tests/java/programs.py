@@ -74,11 +74,11 @@ class Program:
         concatenation = f"-XDstringConcat={self.header['concatenation']}"
         return ["-g", "-parameters", "--release", str(release), *self.preview_options, concatenation]
 
-    def java_arguments(self, classes: Path) -> list[str]:
+    def java_arguments(self, classes: Path | str, *launcher: str) -> list[str]:
         return [
             *self.preview_options,
             *shlex.split(self.header["options"]),
-            *("-cp", str(classes), self.name.replace("/", ".")),
+            *("-cp", str(classes), *launcher, self.name.replace("/", ".")),
             *shlex.split(self.header["arguments"]),
         ]
 
@@ -91,10 +91,10 @@ class Program:
         return self.header["stdin"].replace("\\n", "\n")
 
 
-def difference(stream: str, expected: str, actual: str) -> str:
+def difference(stream: str, expected: str, actual: str, oracle: str = "HotSpot", tested: str = "Heddle") -> str:
     lines = difflib.unified_diff(expected.split("\n"), actual.split("\n"), n=0, lineterm="")
     changes = "\n".join(line for line in list(lines)[2:] if not line.startswith("@@"))
-    return f"  {stream} differs (- HotSpot, + Heddle):\n{excerpt(changes)}"
+    return f"  {stream} differs (- {oracle}, + {tested}):\n{excerpt(changes)}"
 
 
 class Suite:
@@ -107,7 +107,7 @@ class Suite:
         self.programs = [program for program in programs if program.runs_on(jdk)]
 
     def check(self, program: Program, mode: Mode, folder: Path) -> None:
-        arguments = program.java_arguments(self._classes(program))
+        arguments = program.java_arguments(self.classes(program))
         expected = self._oracle(program, arguments)
         command = [str(self._heddle), "--jdk", str(self._jdk.home), *program.mode_options(mode), *arguments]
         actual = execute(command, folder, self._timeout, program.stdin)
@@ -124,7 +124,7 @@ class Suite:
         if problems:
             raise Failure("\n".join([f"  {shlex.join(command)}", *problems]))
 
-    def _classes(self, program: Program) -> Path:
+    def classes(self, program: Program) -> Path:
         """One javac run compiles all the programs that share its options."""
         options = program.javac_options(self._jdk)
         batch = [other.path for other in self.programs if other.javac_options(self._jdk) == options]

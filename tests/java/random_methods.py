@@ -29,6 +29,7 @@ class Way:
     options: str
     # Calls of each method in each phase. The usual thresholds need many.
     calls: int
+    is_seeded: bool = False
 
 
 WAYS = {
@@ -38,6 +39,7 @@ WAYS = {
     "eager-deopt-stress": Way(f"--jit eager:deopt=1009 --gc semispace:{STRESS}", 24),
     # Only this one compiles from full profiles, which unrolling and vectors need.
     "on": Way("--jit on", 500),
+    "seeded": Way("--jit on", 500, is_seeded=True),
 }
 
 
@@ -75,10 +77,11 @@ class Batch:
         return [str(self.heddle), "--jdk", str(self.jdk.home), *options.split(), *program]
 
     def compare(self, classes: Path, way: Way, folder: Path) -> None:
-        expected = execute(self._command(classes, "--jit off", self.numbers, way.calls), folder, self.timeout)
+        seed = "--seed 1 -Dclock=true" if way.is_seeded else ""
+        expected = execute(self._command(classes, f"{seed} --jit off", self.numbers, way.calls), folder, self.timeout)
         if expected.status != 0:
             raise Failure(f"  the interpreter exits with {expected.status}\n{excerpt(expected.stderr)}")
-        command = self._command(classes, f"{way.options} --stats stats.json", self.numbers, way.calls)
+        command = self._command(classes, f"{seed} {way.options} --stats stats.json", self.numbers, way.calls)
         actual = execute(command, folder, self.timeout)
         if actual.status != 0 or actual.stdout != expected.stdout:
             lines = set(actual.stdout.splitlines())

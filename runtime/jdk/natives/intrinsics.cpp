@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 
+#include "runtime/classes/watcher.hpp"
 #include "runtime/jdk/natives.hpp"
 
 namespace heddle::runtime {
@@ -42,11 +43,13 @@ void add_intrinsic_natives() {
                                       leaf<same_bits<double, int64_t>>("longBitsToDouble"),
                                   });
   add_natives("java/lang/Math", {leaf<square_root>("sqrt")});
+  add_natives("java/lang/StrictMath", {leaf<square_root>("sqrt")});
+  // The C library's last bit differs between its versions and between processors. Math's own code calls StrictMath.
+  if (watcher != nullptr) return;
   // Math, unlike StrictMath, allows an error of one unit in the last place, which the C library keeps within.
   add_natives("java/lang/Math",
               {leaf<of_one<std::sin>>("sin"), leaf<of_one<std::cos>>("cos"), leaf<of_one<std::tan>>("tan"),
                leaf<of_one<std::exp>>("exp"), leaf<of_one<std::log>>("log"), leaf<power>("pow")});
-  add_natives("java/lang/StrictMath", {leaf<square_root>("sqrt")});
 }
 
 }  // namespace heddle::runtime

@@ -58,6 +58,10 @@ class Graph {
   /// By `Block::order`. The first is the entry.
   std::vector<Block*> blocks;
   uint32_t virtual_object_count = 0;
+  /// For a seeded run: it takes the interpreter's steps, and keeps count of its depth in the stack.
+  bool is_seeded = false;
+  /// No allocation may be removed, since somebody looks at the objects of every step.
+  bool shows_objects = false;
 
   std::pmr::memory_resource* arena() { return &arena_; }
   uint32_t node_count() const { return node_count_; }

@@ -46,6 +46,7 @@ WriteSet writes_of(const Node& node) {
     case Op::VectorLoop:
     case Op::Call:
     case Op::CallRoutine:
+    case Op::Step:
     case Op::MonitorEnter: return kWritesAll;
     default: return 0;
   }

@@ -10,7 +10,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/execution/compiled_code.hpp"
+#include "runtime/execution/frame.hpp"
 #include "runtime/jit/ir/facts.hpp"
 
 namespace heddle::runtime::jit {
@@ -63,6 +63,7 @@ enum class Effect : uint8_t {
   X(MonitorExit, Acts)         /* object, or null for the one entered last */ \
   X(Guard, Acts)               /* condition; is_negated, reason */ \
   X(Poll, Acts)                /* constant: 1 at a method's entry, where it checks the stack too */ \
+  X(Step, Acts)                /* constant: WatchedSite; other threads may run here */ \
   X(KeepAlive, Acts) \
   X(RoundEnd, Acts)            /* each phi of an unrolled loop, and then its value after the first copy of the body */ \
   X(VectorLoop, Acts)          /* first index, count, the sum so far, arrays and scalars; constant: VectorProgram */ \
@@ -99,6 +100,7 @@ enum class Routine : uint8_t {
   LeaveThrowing,
   Throw,              ///< exception
   CallUncompiled,     ///< method
+  Step,               ///< WatchedSite
   NewInstance,        ///< class
   NewArray,           ///< class, length
   NewMultiArray,      ///< class, dimensions; the lengths are in the scratch area
@@ -158,6 +160,12 @@ struct State {
   std::span<Placed> values = {};
   /// The scope that was last recorded for it.
   mutable int32_t last_scope = -1;
+
+  /// Were they all interpreted: bytes from the outermost method's locals to this one's, and to those of its callee.
+  uint32_t inlined_depth() const { return caller != nullptr ? caller->callee_depth() : 0; }
+  uint32_t callee_depth() const {
+    return inlined_depth() + sizeof(Frame) + (method->max_locals + stack_depth) * sizeof(Slot);
+  }
 };
 
 /// The contents, at one place, of the objects that one round of escape analysis removed.

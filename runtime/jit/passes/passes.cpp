@@ -17,7 +17,8 @@ bool ends_round(const Block* block) { return std::ranges::count(block->nodes, Op
 
 void optimise(Graph& graph) {
   remove_redundant_phis(graph);
-  for (int round = 0; round < kEscapeRounds && std::ranges::any_of(graph.blocks, allocates); round++) {
+  const int escape_rounds = graph.shows_objects ? 0 : kEscapeRounds;
+  for (int round = 0; round < escape_rounds && std::ranges::any_of(graph.blocks, allocates); round++) {
     remove_dead_code(graph);
     if (!replace_local_objects(graph)) break;
     remove_redundant_phis(graph);

@@ -12,7 +12,7 @@ void remove_needless_polls(Graph& graph) {
     if (block->end->op == Op::Goto) block->end->state = nullptr;
   }
   // Such code soon returns or reaches the poll of a loop, and its frame fits in the stack's reserve.
-  if (!calls)
+  if (!calls && !graph.is_seeded)
     std::erase_if(graph.blocks[0]->nodes, [](const Node* node) { return node->op == Op::Poll && node->constant == 1; });
 }
 

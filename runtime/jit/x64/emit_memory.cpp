@@ -218,6 +218,12 @@ void Emitter::emit_interface_target(const Step& step) {
   take_result(step);
 }
 
+void Emitter::require_steps_left(Label& slow) {
+  if (!graph_.is_seeded) return;
+  test(r14d, r14d);
+  jump_if(Flag::Equal, slow);
+}
+
 /// As `try_enter_thin`.
 void Emitter::emit_monitor_enter(const Step& step) {
   const Xbyak::Address top = qword[r15 + lock_stack(&LockStack::top)];
@@ -227,6 +233,7 @@ void Emitter::emit_monitor_enter(const Step& step) {
     mov(dword[rdx + sizeof(Ref)], static_cast<int32_t>(tag));
     add(rdx, kRecordSize);
     mov(top, rdx);
+    if (graph_.is_seeded && tag != kRecursiveRecord) dec(r14d);
   };
   SlowPath& slow = defer([this, &step] {
     mov(eax, input(step, 0));
@@ -252,6 +259,7 @@ void Emitter::emit_monitor_enter(const Step& step) {
     jump_if(Flag::NotEqual, inflated.entry);
     push_record(kRecursiveRecord);
   });
+  require_steps_left(slow.entry);
   mov(rdx, top);
   cmp(rdx, qword[r15 + lock_stack(&LockStack::limit)]);
   jump_if(Flag::Equal, slow.entry);
@@ -280,6 +288,7 @@ void Emitter::emit_monitor_exit(const Step& step) {
     cmp(tag, kRecursiveRecord);
     jump_if(Flag::NotEqual, slow.entry);
   });
+  require_steps_left(slow.entry);
   mov(rax, top);
   mov(edx, dword[rax - kRecordSize]);
   if (step.inputs[0].is_register()) {

@@ -27,8 +27,12 @@ Emitter::Emitter(Graph& graph, const Target& target, const Allocation& allocatio
 
 void Emitter::emit_all() {
   // With the return address, a multiple of 16.
-  code_.frame_size = 8 * (allocation_.slot_count | 1);
+  code_.frame_size = 8 * ((allocation_.slot_count + (graph_.is_seeded ? 1 : 0)) | 1);
   sub(rsp, code_.frame_size);
+  if (graph_.is_seeded) {
+    mov(eax, dword[r15 + offsetof(CompiledContext, callee_depth)]);
+    mov(depth_slot(), eax);
+  }
   std::vector<const Block*> layout = lay_out_blocks(graph_);
   std::erase_if(layout, [&](const Block* block) { return &destination(block) != block; });
   for (size_t i = 0; i < layout.size(); i++) {
@@ -129,6 +133,7 @@ void Emitter::emit_step(const Step& step) {
       return jump_if(node.is_negated ? holds : !holds, trap_for(step));
     }
     case Op::Poll: return emit_poll(step, nullptr);
+    case Op::Step: return emit_seeded_step(step);
     case Op::Goto:
     case Op::Catch: emit_moves(step.moves); return go_to(node.block->successors[0]);
     case Op::Branch: return emit_branch(step);
@@ -179,8 +184,18 @@ void Emitter::emit_poll(const Step& step, const Block* then) {
   SlowPath& slow =
       defer([this, &step, is_entry] { call_routine(is_entry ? Routine::CheckEntry : Routine::Poll, step); });
   const Xbyak::Address countdown = dword[r15 + offsetof(CompiledContext, poll_countdown)];
+  const auto poll_word = [this] {
+    if (!graph_.is_seeded) return qword[r14];
+    mov(rax, qword[r15 + offsetof(CompiledContext, poll_word)]);
+    return qword[rax];
+  };
   if (is_entry) {
-    mov(rax, qword[r14]);
+    if (graph_.is_seeded) {
+      mov(eax, depth_slot());
+      cmp(eax, dword[r15 + offsetof(CompiledContext, most_depth)]);
+      jump_if(Flag::Above, slow.entry);
+    }
+    mov(rax, poll_word());
     add(rax, rsp);
     cmp(rax, qword[r15 + offsetof(CompiledContext, entry_bound)]);
   } else {
@@ -190,7 +205,7 @@ void Emitter::emit_poll(const Step& step, const Block* then) {
       mov(countdown, target_.loop_poll_interval);
     }
     // The word is zero or an address in a stack, and any stack lies above the context.
-    cmp(qword[r14], r15);
+    cmp(poll_word(), r15);
   }
   if (then != nullptr) jump_if(Flag::Above, label_of(then));
   jump_if(Flag::BelowOrEqual, slow.entry);
@@ -198,15 +213,36 @@ void Emitter::emit_poll(const Step& step, const Block* then) {
   if (then != nullptr) go_to(then);
 }
 
+void Emitter::emit_seeded_step(const Step& step) {
+  SlowPath& slow = defer([this, &step] {
+    xor_(r14d, r14d);
+    mov(eax, static_cast<uint32_t>(step.node->constant));
+    call_routine(Routine::Step, step);
+  });
+  sub(r14d, 1);
+  jump_if(Flag::Below, slow.entry);
+  bind(slow.back);
+}
+
 void Emitter::emit_call(const Step& step) {
   const Node& node = *step.node;
   pass_arguments(step);
   if (node.op == Op::Call) {
+    if (graph_.is_seeded) {
+      mov(edx, depth_slot());
+      add(edx, node.state->callee_depth());
+      mov(dword[r15 + offsetof(CompiledContext, callee_depth)], edx);
+    }
     call(qword[rax + offset_in<Method>(&Method::compiled_entry)]);
     mark_site(step.site);
   } else if (node.op == Op::CallLeaf) {
+    // A native may read the clock, which goes by the steps taken.
+    const bool shows_steps = graph_.is_seeded && node.is_ordered;
+    const Xbyak::Address steps_left = dword[r15 + offsetof(CompiledContext, steps_left)];
+    if (shows_steps) mov(steps_left, r14d);
     mov(rax, node.constant);
     call(rax);
+    if (shows_steps) mov(r14d, steps_left);
   } else {
     call_routine(static_cast<Routine>(node.constant), step);
   }

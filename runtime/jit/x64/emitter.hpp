@@ -38,6 +38,9 @@ class Emitter : Assembler {
   void emit_poll(const Step& step, const Block* then);
   void emit_call(const Step& step);
   void emit_exit(const Step& step);
+  void emit_seeded_step(const Step& step);
+  /// Where a seeded run's frame keeps its depth.
+  Xbyak::Address depth_slot() const { return dword[rsp + code_.frame_size - 8]; }
   /// Code out of line, which goes on at `back`.
   SlowPath& defer(std::function<void()> emit);
   void call_stub(const void* stub);
@@ -79,6 +82,8 @@ class Emitter : Assembler {
   void emit_allocation(const Step& step);
   void emit_instance_test(const Step& step, const Node& test);
   void emit_interface_target(const Step& step);
+  /// In a seeded run, a monitor goes the slow way unless the watcher has left steps to be only counted.
+  void require_steps_left(Label& slow);
   void emit_monitor_enter(const Step& step);
   void emit_monitor_exit(const Step& step);
 

@@ -3,7 +3,7 @@
 // The conventions of compiled code.
 //
 //     r15          the thread's CompiledContext
-//     r14          the address of its worker's poll word
+//     r14          the address of its worker's poll word, or in a seeded run the context's `steps_left`
 //     rax, rdx     scratch within one node; rax also carries a call's method, and its result
 //     xmm14, 15    scratch
 //

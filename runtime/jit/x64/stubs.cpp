@@ -9,7 +9,7 @@ namespace {
 
 class StubWriter : Assembler {
  public:
-  using Assembler::Assembler;
+  StubWriter(std::span<std::byte> memory, bool is_seeded) : Assembler(memory), is_seeded_(is_seeded) {}
 
   Stubs write(Server server) {
     Stubs stubs{};
@@ -38,18 +38,27 @@ class StubWriter : Assembler {
  private:
   Xbyak::Address saved(Register number, int frame_size) const { return qword[rsp + (frame_size - 8 - 8 * number)]; }
 
+  void load_r14() {
+    is_seeded_ ? mov(r14d, dword[r15 + offsetof(CompiledContext, steps_left)])
+               : mov(r14, qword[r15 + offsetof(CompiledContext, poll_word)]);
+  }
+  void store_r14() {
+    if (is_seeded_) mov(dword[r15 + offsetof(CompiledContext, steps_left)], r14d);
+  }
+
   void write_entry() {
     const std::array kept{rbx, rbp, r12, r13, r14, r15};
     for (const Xbyak::Reg64& number : kept) push(number);
     sub(rsp, 8);
     mov(r15, rdi);
-    mov(r14, qword[r15 + offsetof(CompiledContext, poll_word)]);
+    load_r14();
     mov(r12, rsi);
     mov(rax, rdx);
     mov(rdx, rcx);
     for (size_t i = 0; i < kJavaArguments.size(); i++) mov(Xbyak::Reg64(kJavaArguments[i]), qword[rdx + 8 * i]);
     call(r12);
     mark(0);
+    store_r14();
     add(rsp, 8);
     for (auto number = kept.rbegin(); number != kept.rend(); ++number) pop(*number);
     ret();
@@ -60,6 +69,7 @@ class StubWriter : Assembler {
       number < kFirstReal ? mov(saved(number, frame_size), Xbyak::Reg64(number))
                           : vmovq(saved(number, frame_size), real(number));
     });
+    store_r14();
     mov(rdi, r15);
     lea(rdx, ptr[rsp + frame_size]);
     mov(rax, reinterpret_cast<uintptr_t>(server));
@@ -68,7 +78,7 @@ class StubWriter : Assembler {
       number < kFirstReal ? mov(Xbyak::Reg64(number), saved(number, frame_size))
                           : vmovq(real(number), saved(number, frame_size));
     });
-    mov(r14, qword[r15 + offsetof(CompiledContext, poll_word)]);
+    load_r14();
     btr(rdx, 0);
     mov(rsp, rdx);
     jump_if(Flag::Below, leave_throwing_);
@@ -129,12 +139,15 @@ class StubWriter : Assembler {
     jump(done);
   }
 
+  bool is_seeded_;
   Label leave_throwing_;
 };
 
 }  // namespace
 
-Stubs make_stubs(std::span<std::byte> memory, Server server) { return StubWriter(memory).write(server); }
+Stubs make_stubs(std::span<std::byte> memory, Server server, bool is_seeded) {
+  return StubWriter(memory, is_seeded).write(server);
+}
 
 bool is_supported() {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&

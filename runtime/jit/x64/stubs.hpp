@@ -38,7 +38,7 @@ struct Stubs {
 inline constexpr size_t kStubsSize = 4096;
 
 /// `memory` is executable, and within 2 GiB of all compiled code.
-Stubs make_stubs(std::span<std::byte> memory, Server server);
+Stubs make_stubs(std::span<std::byte> memory, Server server, bool is_seeded);
 
 /// Whether the processor has the instructions that compiled code uses: x86-64-v3.
 bool is_supported();

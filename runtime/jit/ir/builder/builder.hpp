@@ -21,6 +21,9 @@ struct LoopEntry {
 /// How many arguments a call passes in registers. The rest go in the scratch area, each at its slot.
 inline constexpr size_t kRegisterArguments = 8;
 
+/// In a seeded run, the most bytes that the interpreter's frames would take for one piece of code's scopes.
+inline constexpr uint32_t kMostInlinedDepth = 16 << 10;
+
 struct BuildRequest {
   Method* method;
   std::optional<LoopEntry> loop;

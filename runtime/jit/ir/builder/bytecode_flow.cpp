@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/classfile/flow/reference_maps.hpp"
+#include "runtime/execution/frame_roots.hpp"
 #include "runtime/interpreter/profile.hpp"
 
 namespace heddle::runtime::jit {
@@ -30,12 +32,16 @@ bool decides_on_top(Opcode opcode) {
 }
 
 BytecodeFlow::BytecodeFlow(Graph& graph, Method& method, bool may_dispatch)
-    : method_(method), may_dispatch_(may_dispatch), words_(method.max_locals / 64 + 1) {
+    : method_(method),
+      may_dispatch_(may_dispatch),
+      keeps_dead_references_(graph.is_seeded),
+      words_(method.max_locals / 64 + 1) {
   find_blocks(graph);
   link_blocks(graph);
   order_blocks(graph);
   estimate_counts();
   find_live_locals(graph);
+  if (keeps_dead_references_) add_dead_references();
 }
 
 void BytecodeFlow::find_blocks(Graph& graph) {
@@ -240,7 +246,29 @@ void BytecodeFlow::find_live_locals(Graph& graph) {
   }
 }
 
+template <typename Visit>
+void BytecodeFlow::for_each_reference_local(uint32_t bci, Visit visit) const {
+  const classfile::ReferenceMaps& maps = reference_maps_of(method_);
+  // With no subroutine, the maps need no values.
+  if (maps.is_reachable(bci)) maps.for_each_reference(bci, {}, {}, visit);
+}
+
+void BytecodeFlow::add_dead_references() {
+  for (const BytecodeBlock& block : blocks_) {
+    for (const Instruction& instruction : block.instructions) {
+      for_each_reference_local(instruction.bci, [&](uint32_t local) {
+        live_[instruction.bci * words_ + local / 64] |= uint64_t{1} << local % 64;
+      });
+    }
+  }
+}
+
 Kind BytecodeFlow::kind_of_local(uint32_t block, uint32_t local) const {
+  if (keeps_dead_references_) {
+    bool is_reference = false;
+    for_each_reference_local(blocks_[block].bci(), [&](uint32_t found) { is_reference |= found == local; });
+    if (is_reference) return Kind::Ref;
+  }
   std::vector<bool> seen(blocks_.size());
   for (std::vector<uint32_t> work{block}; !work.empty();) {
     const uint32_t index = work.back();

@@ -38,7 +38,8 @@ class BytecodeFlow {
   /// The index of the block that starts at `bci`, or `BytecodeBlock::kNone`.
   int32_t block_at(uint32_t bci) const { return block_at_[bci]; }
 
-  /// Whether the instruction, or one after it, may read the local before writing it.
+  /// Whether the instruction, or one after it, may read the local before writing it. In a seeded run, also whether the
+  /// interpreter's frame would keep an object alive by it.
   bool is_live(uint32_t bci, uint32_t local) const { return (live_[bci * words_ + local / 64] >> local % 64 & 1) != 0; }
 
   /// How a local that is live on entry to a block is read.
@@ -55,9 +56,13 @@ class BytecodeFlow {
   void give_up_loop(uint32_t header);
   void estimate_counts();
   void find_live_locals(Graph& graph);
+  void add_dead_references();
+  template <typename Visit>
+  void for_each_reference_local(uint32_t bci, Visit visit) const;
 
   Method& method_;
   bool may_dispatch_;
+  bool keeps_dead_references_;
   std::span<BytecodeBlock> blocks_;
   std::span<int32_t> block_at_;
   uint32_t words_;

@@ -183,7 +183,7 @@ void Parser::call_known(Method& target, Arguments arguments, Exits& exits) {
   if (code_.block() == nullptr) return;
   if (target.trampoline != Trampoline::None) return call_through(target.trampoline, arguments, exits);
   if (Intrinsics(*this, target, arguments, exits).expand()) return;
-  if (target.is_leaf) {
+  if (target.is_leaf && !is_watched_native(target)) {
     Node* result = code_.call_leaf_native(target, arguments);
     return code_.suspend_to(exits, result->kind != Kind::Void ? result : nullptr);
   }

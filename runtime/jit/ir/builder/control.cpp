@@ -42,19 +42,13 @@ Parser::Parser(Assembly& assembly, Method& method, Parser* caller)
       instruction_(flow_.blocks().front().instructions.data()) {
   graph_.keep(holder());
   code_.built.bytecode_size += method.code().bytecode.size();
+  if (graph_.is_seeded) prepare_for_steps();
 }
 
 void Parser::parse(Arguments arguments) {
   for (Node* argument : arguments) push(argument);
   top_ = method_.max_locals;
-  if (caller_ == nullptr) {
-    State& state = *graph_.make<State>(&method_, nullptr, Scope::kBeforeEntry);
-    state.values = graph_.make_array<Placed>(arguments.size());
-    for (size_t i = 0, slot = 0; i < arguments.size(); slot += is_wide(arguments[i++]->kind) ? 2 : 1) {
-      state.values[i] = {arguments[i], static_cast<uint16_t>(slot), type_of(arguments[i]->kind)};
-    }
-    add_with_state(Op::Poll, Kind::Void, {}, 1, &state);
-  }
+  if (caller_ == nullptr) add_with_state(Op::Poll, Kind::Void, {}, 1, state_on_entry(method_, nullptr, arguments));
   // Stores make the arguments escape.
   if (is_inspected(method_)) code_.store_in_scratch(arguments);
   if (method_.is_synchronized())
@@ -190,6 +184,7 @@ void Parser::run(const BytecodeBlock& block) {
     instruction_ = &instruction;
     top_before_ = top_;
     state_before_ = nullptr;
+    has_stepped_ = false;
     is_ahead_of_time() ? AheadOfTime(*this).execute() : execute();
     if (code_.block() == nullptr) return;
     graph_.poll();

@@ -44,6 +44,7 @@ void Parser::execute() {
     return store_element(element_type(distance(Opcode::Iastore, opcode)));
   if (is_between(opcode, Opcode::Iadd, Opcode::Dcmpg)) return execute_arithmetic();
   if (is_between(opcode, Opcode::Ireturn, Opcode::Return)) return return_value();
+  if (info(opcode).flow != classfile::Flow::Next) take_step();
   if (is_between(opcode, Opcode::Ifeq, Opcode::IfAcmpne)) {
     // Each family runs eq, ne, lt, ge, gt, le.
     const int position = distance(Opcode::Ifeq, opcode) % 6;

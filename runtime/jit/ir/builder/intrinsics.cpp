@@ -3,6 +3,7 @@
 #include "runtime/classes/loader.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/mirrors.hpp"
+#include "runtime/interpreter/watching.hpp"
 #include "runtime/jit/ir/builder/bulk_operations.hpp"
 #include "runtime/jit/ir/layout.hpp"
 
@@ -19,8 +20,16 @@ struct NamedOp {
 
 }  // namespace
 
+/// Whether what replaces the method would take the steps that it does.
+bool Intrinsics::takes_same_steps() const {
+  if (!target_.is_interpreted()) {
+    return !parser_.is_watched_native(target_) || step_of_native(target_)->place == WatchedSite::Place::Address;
+  }
+  return is("valueOf") || (is_inert(target_) && !is("isCompileConstant"));
+}
+
 bool Intrinsics::expand() {
-  if (!target_.holder->loader->is_boot()) return false;
+  if (!target_.holder->loader->is_boot() || (graph_.is_seeded && !takes_same_steps())) return false;
   const std::string_view holder = target_.holder->name;
   if (holder == "jdk/internal/misc/Unsafe") return expand_unsafe();
   if (holder == "java/lang/Object") return expand_object();

@@ -22,6 +22,7 @@ class Intrinsics {
 
  private:
   // intrinsics.cpp
+  bool takes_same_steps() const;
   bool expand_number();
   bool expand_math();
   bool expand_object();

@@ -24,7 +24,10 @@ void Parser::call_through(Trampoline trampoline, Arguments arguments, Exits& exi
   if (trampoline == Trampoline::InvokeBasic) {
     Node* handle = arguments[0];
     if (handle->is_constant()) {
-      Method& target = method_in(form_entry.get(handle_form.get(graph_.object_in(*handle))));
+      Object* form = handle_form.get(graph_.object_in(*handle));
+      guard_unchanged(handle, handle_form.offset(), form);
+      guard_unchanged(graph_.object(form), form_entry.offset(), form_entry.get(form));
+      Method& target = method_in(form_entry.get(form));
       graph_.keep(*target.holder);
       return call_known(target, arguments, exits);
     }

@@ -108,6 +108,9 @@ Node* Parser::constant_field(Node* object, const Field& field) {
   if (field.name == "target" && changes_at_safepoints(field)) return call_site_target(object, field);
   const bool is_stable = has_vm_annotation(field, "Ljdk/internal/vm/annotation/Stable;");
   if (!is_stable && !is_trusted(field)) return nullptr;
+  if (field.name == "form" && is_in_jdk(field, "java/lang/invoke/MethodHandle")) {
+    guard_unchanged(object, field.offset, graph_.object_in(*object)->field<Ref>(field.offset).get());
+  }
   const auto depth = static_cast<uint8_t>(is_stable ? field.descriptor.find_first_not_of('[') : 0);
   return constant_in(graph_.object_in(*object), field.offset, field.type(), depth, !is_trusted(field));
 }
@@ -122,7 +125,8 @@ void Parser::get_field(bool is_static) {
   if (field == nullptr) return;
   Node* object = is_static ? graph_.object(field->holder->mirror().get()) : pop();
   check_not_null(object);
-  if (Node* constant = constant_field(object, *field)) return push(constant);
+  take_step(field);
+  if (Node* constant = has_stepped_ ? nullptr : constant_field(object, *field)) return push(constant);
   if (!is_static) code_.refine(object, Facts::instance_or_null(*field->holder));
   Node* load =
       code_.make_load(aliasing_of(*field), field->type(), object, nullptr, static_cast<int32_t>(field->offset));
@@ -138,6 +142,7 @@ void Parser::put_field(bool is_static) {
   Node* value = code_.narrow(field->type(), pop());
   Node* object = is_static ? graph_.object(field->holder->mirror().get()) : pop();
   check_not_null(object);
+  take_step(field);
   Node* store =
       code_.make_store(aliasing_of(*field), field->type(), object, nullptr, static_cast<int32_t>(field->offset), value);
   store->field = field;
@@ -157,7 +162,8 @@ void Parser::load_element(BasicType type) {
   Node* array = pop();
   check_index(array, index);
   if (code_.block() == nullptr) return;
-  if (array->stable_depth > 0 && index->is_constant()) {
+  take_step();
+  if (!has_stepped_ && array->stable_depth > 0 && index->is_constant()) {
     const size_t offset = Array::kDataOffset + index->constant * size_of(type);
     if (Node* constant = constant_in(graph_.object_in(*array), offset, type, array->stable_depth - 1, true))
       return push(constant);
@@ -188,9 +194,12 @@ void Parser::store_element(BasicType type) {
     // An element of the array fits it.
     if (value->op != Op::Load || value->aliasing != Aliasing::Element || value->input(0) != array) {
       Node* component = code_.load_metadata(code_.class_of(array), offset_in<Class>(&Class::component));
-      check(code_.is_instance(value, component, true), Routine::MakeArrayStore, {value});
+      const Test fits = code_.is_instance(value, component, true);
+      // The interpreter takes the step before it throws.
+      graph_.is_seeded ? guard(fits, TrapReason::None) : check(fits, Routine::MakeArrayStore, {value});
     }
   }
+  take_step();
   code_.add(code_.make_store(Aliasing::Element, type, array, index, Array::kDataOffset, code_.narrow(type, value)));
 }
 

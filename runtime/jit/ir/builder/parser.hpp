@@ -59,6 +59,7 @@ class Parser {
 
   // states.cpp
   const State* make_state(uint32_t bci, uint32_t live_at, uint32_t top, Resume resume);
+  const State* state_on_entry(Method& method, const State* caller, Arguments arguments);
   /// To run the instruction again.
   const State* state_before();
   /// For when the instruction has popped its operands, and is waiting for its result.
@@ -68,6 +69,16 @@ class Parser {
   bool may_speculate(TrapReason reason) const;
   void guard(Test passes, TrapReason reason, const State* state = nullptr);
   void trap(TrapReason reason, const State* state = nullptr);
+
+  // steps.cpp
+  void prepare_for_steps();
+  /// In a seeded run, takes the step that the instruction is, if any. No guard may run the instruction again after it.
+  void take_step(const Field* field = nullptr);
+  void take_native_step(Method& native, Arguments arguments);
+  /// Whether calling the method is something that the watcher hears of.
+  bool is_watched_native(Method& method) const;
+  /// A constant method handle's form is not one: the library replaces it, and takes steps until it sees that it has.
+  void guard_unchanged(Node* holder, size_t offset, Object* value);
 
   // exceptions.cpp
   /// Throws what `make` gives for these arguments unless the test passes.
@@ -153,6 +164,7 @@ class Parser {
   /// An instruction pushes last, so until then its popped operands still lie below this.
   uint32_t top_before_ = 0;
   const State* state_before_ = nullptr;
+  bool has_stepped_ = false;
   /// During a call.
   std::string_view result_descriptor_;
 };

@@ -26,6 +26,16 @@ const State* Parser::make_state(uint32_t bci, uint32_t live_at, uint32_t top, Re
   return &state;
 }
 
+const State* Parser::state_on_entry(Method& method, const State* caller, Arguments arguments) {
+  State& state = *graph_.make<State>(&method, caller, Scope::kBeforeEntry);
+  state.catches = caller != nullptr && caller->catches;
+  state.values = graph_.make_array<Placed>(arguments.size());
+  for (size_t i = 0, slot = 0; i < arguments.size(); slot += is_wide(arguments[i++]->kind) ? 2 : 1) {
+    state.values[i] = {arguments[i], static_cast<uint16_t>(slot), type_of(arguments[i]->kind)};
+  }
+  return &state;
+}
+
 const State* Parser::state_before() {
   if (state_before_ == nullptr) state_before_ = make_state(bci(), bci(), top_before_, Resume::Again);
   return state_before_;
@@ -50,7 +60,7 @@ Node* Parser::call_routine(Routine routine, Kind result, std::initializer_list<N
 }
 
 bool Parser::may_speculate(TrapReason reason) const {
-  return !is_ahead_of_time() && !has_trapped(method_, bci(), reason);
+  return !is_ahead_of_time() && !has_stepped_ && !has_trapped(method_, bci(), reason);
 }
 
 void Parser::guard(Test passes, TrapReason reason, const State* state) {

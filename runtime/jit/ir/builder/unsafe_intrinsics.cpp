@@ -36,25 +36,28 @@ bool Intrinsics::expand_unsafe() {
 }
 
 bool Intrinsics::access_memory(std::string_view verb, BasicType type, std::string_view mode) {
+  const Op op = verb == "get"                  ? Op::Load
+                : verb == "put"                ? Op::Store
+                : verb == "getAndSet"          ? Op::Exchange
+                : verb == "getAndAdd"          ? Op::FetchAndAdd
+                : verb == "compareAndExchange" ? Op::CompareAndExchange
+                                               : Op::CompareAndSet;
+  if (op == Op::CompareAndSet && !verb.ends_with("ompareAndSet")) return false;
+  parser_.take_native_step(target_, arguments_);
   Node* base = arguments_[1];
   Node* offset = arguments_[2];
   const bool is_ordered = !mode.empty() && mode != "Unaligned";
-  if (verb == "get") {
+  if (op == Op::Load) {
     Node* load = code_.make_load(Aliasing::Raw, type == BasicType::Boolean ? BasicType::Byte : type, base, offset, 0);
     load->is_ordered = is_ordered;
     Node* value = code_.add(load);
     return give(type == BasicType::Boolean ? code_.value_of(code_.test(value)) : value);
   }
-  if (verb == "put") {
+  if (op == Op::Store) {
     code_.add(code_.make_store(Aliasing::Raw, type, base, offset, 0, arguments_[3]));
     if (mode == "Volatile") code_.add(Op::Fence, Kind::Void, {}, 1);
     return give(nullptr);
   }
-  const Op op = verb == "getAndSet"            ? Op::Exchange
-                : verb == "getAndAdd"          ? Op::FetchAndAdd
-                : verb == "compareAndExchange" ? Op::CompareAndExchange
-                                               : Op::CompareAndSet;
-  if (op == Op::CompareAndSet && !verb.ends_with("ompareAndSet")) return false;
   Node* update = graph_.make_node(op, kind_of(target_.result), arguments_.subspan(1));
   update->type = type;
   update->needs_barrier = type == BasicType::Object;

@@ -54,7 +54,10 @@ public final class Inputs {
         for (int index = 0; index < METHODS_IN_CLASS; index++) {
           if (args.length > 3 && index != Integer.parseInt(args[3])) continue;
           run(type.getDeclaredMethod("drive".concat(Integer.toString(index))), seed * METHODS_IN_CLASS + index, calls);
-          report.append(type.getName()).append(".m").append(index).append(' ').append(digest).append('\n');
+          report.append(type.getName()).append(".m").append(index).append(' ').append(digest);
+          // In a seeded run, the clock tells how many steps have been taken.
+          if (Boolean.getBoolean("clock")) report.append(' ').append(System.nanoTime());
+          report.append('\n');
         }
       }
       System.out.print(report);
