@@ -2,7 +2,7 @@ project('heddle', 'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_ndebug=if-release'])
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_ndebug=if-release', 'libdir=lib'])
 
 cpp = meson.get_compiler('cpp')
 fs = import('fs')
@@ -18,6 +18,10 @@ if not get_option('debug')
 endif
 
 root_include = include_directories('.')
+
+# Off the linker's search path, since every JDK has a libjvm.so of its own.
+private_dir = get_option('prefix') / get_option('libdir') / 'heddle'
+private = {'install': true, 'install_dir': private_dir, 'install_rpath': '$ORIGIN'}
 
 # A library that the system lacks is built from its wrap in subprojects/.
 # Boost's context switch is linked statically where possible: each shared library adds to start-up time.
@@ -49,13 +53,15 @@ if get_option('runtime')
       libzip_options.add_cmake_defines({part: false})
     endforeach
     libzip_options.add_cmake_defines({'CMAKE_POSITION_INDEPENDENT_CODE': true})
+    libzip_options.set_install(false)
     libzip_options.set_override_option('werror', 'false')
     libzip_options.append_compile_args('c', '-DZIP_EXTERN=__attribute__((visibility("default")))')
     libzip = cmake.subproject('libzip', options: libzip_options)
     # Linked here because Meson's translation of CMake drops the version from the name that the runtime opens.
     add_languages('c', native: false)
     libzip_dep = declare_dependency(
-      link_with: shared_library('zip', link_whole: libzip.target('zip'), dependencies: dependency('zlib'), soversion: 5),
+      link_with: shared_library('zip', link_whole: libzip.target('zip'), dependencies: dependency('zlib'), soversion: 5,
+        kwargs: private),
       include_directories: libzip.include_directories('zip'))
   endif
   libffi_dep = dependency('libffi')
@@ -78,9 +84,6 @@ endif
 # Each layer is a library that links only those before it.
 subdir('threading')
 subdir('gc')
-# All that plug-ins are built against.
-install_headers(run_command('find', 'gc', 'threading', '-name', '*.hpp', check: true).stdout().split(),
-  subdir: 'heddle', preserve_path: true)
 subdir('experiments/collectors')
 subdir('experiments/policies')
 if get_option('runtime')
@@ -98,18 +101,22 @@ if get_option('runtime')
     link_with: explore_lib,
     dependencies: [mimalloc_dep, cli_dep, runtime_dep, libzip_dep],
     link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic'],
-    link_depends: exports)
+    link_depends: exports,
+    kwargs: private)
   tools_exports = meson.current_source_dir() / 'src/commands/tools.map'
   tools = shared_library('heddle-tools',
     link_whole: tools_parts,
     dependencies: [tools_deps, libzip_dep],
     link_args: '-Wl,--version-script=' + tools_exports,
-    link_depends: tools_exports)
-  executable('heddle', 'src/launcher.cpp',
+    link_depends: tools_exports,
+    kwargs: private)
+  heddle = executable('heddle', 'src/launcher.cpp',
     dependencies: mimalloc_dep,
     link_with: libjvm,
-    link_args: '-Wl,--no-as-needed')
+    link_args: '-Wl,--no-as-needed',
+    kwargs: private)
   executable('trace_calls', 'experiments/workbench/trace_calls.cpp', dependencies: classfile_edit_dep)
+  subdir('packaging')
 endif
 
 if get_option('tests')

@@ -63,6 +63,7 @@ Jdk find_jdk(const std::string& requested) {
   for (std::string folder; std::getline(folders, folder, ':');) {
     std::error_code error;
     const fs::path java = fs::canonical(fs::path(folder) / "java", error);
+    if (java.filename() == "heddle") continue;  // Heddle's own `java` is a link to it, and lies in no JDK.
     if (fs::is_regular_file(java, error) && access(java.c_str(), X_OK) == 0) {
       return inspect(java.parent_path().parent_path(), "the java on PATH");
     }

@@ -54,8 +54,8 @@ void check_jar(const std::string& path) {
   runtime::Libzip::get();  // If the library is missing, that is no fault of the jar.
   try {
     const runtime::Jar jar(path);
-  } catch (const runtime::SourceError&) {
-    throw JavaError("Error: Invalid or corrupt jarfile " + path);
+  } catch (const runtime::SourceError& cause) {
+    throw JavaError(fmt::format("Error: Invalid or corrupt jarfile {}\n{}", path, cause.what()));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "src/subcommands.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <memory>
 
@@ -8,6 +9,7 @@
 #include "src/commands/tools.hpp"
 #include "src/errors.hpp"
 #include "src/explore/commands.hpp"
+#include "src/manual/command.hpp"
 #include "src/run.hpp"
 #include "src/step/command.hpp"
 #include "src/wasm/command.hpp"
@@ -26,12 +28,13 @@ constexpr Subcommand kSubcommands[] = {
     {"disasm", "print class files as text"},
     {"asm", "turn that text into class files"},
     {"wasm", "compile a class's static methods to WebAssembly", create_wasm_command},
+    {"manual", "print the manual page, or the completion script", [] { return create_manual_command(subcommands()); }},
 };
 
 int run_subcommand(const Subcommand& subcommand, const std::vector<std::string>& arguments) {
-  auto* create = subcommand.create;
-  if (create == nullptr) create = find_in_tools<Command*()>(fmt::format("heddle_tool_{}", subcommand.name));
-  const std::unique_ptr<Command> command(create());
+  // A file that passes the size limit is then an error like a full disk. Unlike SIG_IGN, a handler ends at an exec.
+  std::signal(SIGXFSZ, [](int /*number*/) {});
+  const std::unique_ptr<Command> command = create_command(subcommand);
   const auto parse = find_in_tools<decltype(heddle_parse_arguments)>("heddle_parse_arguments");
   try {
     return parse(subcommand, command->syntax(), arguments) ? command->run() : EXIT_SUCCESS;

@@ -13,4 +13,6 @@ if get_option('runtime')
   subdir('step')
   subdir('wasm')
   subdir('explore')
+  subdir('install')
+  subdir('docs')
 endif

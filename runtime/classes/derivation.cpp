@@ -76,6 +76,7 @@ void load_supertypes(Mutator& self, Class& type) {
       throw_new(self, "java/lang/ClassCircularityError", "{}", type.name);
     }
   }
+  if (self.defining != nullptr) check_native_stack(self);
   const Definition definition(self, *type.loader, type.name);
   type.interfaces = type.unit->arena().make_array<Class*>(type.file->interfaces.size());
   for (size_t i = 0; i < type.interfaces.size(); i++) {

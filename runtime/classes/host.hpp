@@ -34,6 +34,9 @@ void bind_vm_natives(Class& type);
 /// Stops the world to discard the compiled code that took `method` to have no override.
 void invalidate_dependent_code(Mutator& self, Method& method);
 
+/// Throws `StackOverflowError` if the C stack is nearly full. Whatever recurses over supertypes calls it.
+void check_native_stack(Mutator& self);
+
 /// Whether the pending exception is an instance of this class of the boot loader. Does not collect.
 bool pending_is(const Mutator& self, std::string_view class_name);
 

@@ -44,6 +44,7 @@ void finish(Mutator& self, Class& type, ClassState outcome) {
 
 void initialise_interfaces_with_defaults(Mutator& self, const Class& type) {
   for (Class* interface : type.interfaces) {
+    check_native_stack(self);
     initialise_interfaces_with_defaults(self, *interface);
     const auto has_body = [](const Method& method) { return !method.is_abstract() && !method.is_static(); };
     if (std::any_of(interface->methods.begin(), interface->methods.end(), has_body)) initialise(self, *interface);
@@ -88,6 +89,7 @@ void initialise_linked(Mutator& self, Class& type) {
 
 void link(Mutator& self, Class& type) {
   if (type.state.load(std::memory_order_acquire) != ClassState::Loaded) return;
+  check_native_stack(self);
   if (type.super != nullptr) link(self, *type.super);
   for (Class* interface : type.interfaces) link(self, *interface);
   // Verifying runs class loaders, so it takes no lock, and threads that race each do it.
@@ -103,6 +105,7 @@ void link(Mutator& self, Class& type) {
 
 void initialise_slowly(Mutator& self, Class& type) {
   if (type.initialiser.load(std::memory_order_relaxed) == &self) return;
+  check_native_stack(self);
   link(self, type);
   const auto work = [&] { initialise_linked(self, type); };
   watcher != nullptr ? watcher->initialise(self, type, work) : work();

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "runtime/classfile/limits.hpp"
+
 namespace heddle::classfile {
 namespace {
 
 /// Bounds the recursion, since the caller's stack may be small.
-constexpr int kMaxNesting = 64;
 
 class AnnotationReader {
  public:
@@ -42,7 +43,7 @@ class AnnotationReader {
   }
 
   ElementValue value(int depth) {
-    if (depth > kMaxNesting) throw FormatError("Annotation is nested too deeply");
+    if (depth > kMaxValueNesting) throw FormatError("Annotation is nested too deeply");
     ElementValue result;
     switch (result.tag = static_cast<char>(in_.u1())) {
       case 'B':

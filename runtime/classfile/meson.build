@@ -25,7 +25,8 @@ classfile_lib = static_library('heddle_classfile',
   include_directories: root_include,
   dependencies: fmt_dep,
   cpp_pch: '../../pch/formatting.hpp',
-  pic: true)
+  pic: true,
+  install: true)
 
 classfile_dep = declare_dependency(link_with: classfile_lib, include_directories: root_include, dependencies: fmt_dep)
 
@@ -59,6 +60,7 @@ classfile_edit_lib = static_library('heddle_classfile_edit',
   ),
   dependencies: classfile_dep,
   cpp_pch: '../../pch/formatting.hpp',
-  pic: true)
+  pic: true,
+  install: true)
 
 classfile_edit_dep = declare_dependency(link_with: classfile_edit_lib, dependencies: classfile_dep)

@@ -6,6 +6,7 @@
 #include "runtime/classfile/attribute_kinds.hpp"
 #include "runtime/classfile/class_file.hpp"
 #include "runtime/classfile/format_checks.hpp"
+#include "runtime/classfile/limits.hpp"
 #include "runtime/classfile/names.hpp"
 
 namespace heddle::classfile {
@@ -23,6 +24,9 @@ class Reader {
   }
 
   const ClassFile& read() {
+    if (file_.bytes.size() > kMaxClassFileBytes) {
+      reject(file_, fmt::format("More than the limit of {} MiB", kMaxClassFileBytes >> 20));
+    }
     read_version();
     read_constant_pool();
     read_class_flags();

@@ -92,6 +92,10 @@ void throw_stack_overflow(Thread& thread) {
   throw_unconstructed(thread, stack_overflow_class, nullptr, gc::UseReserve::No);
 }
 
+void check_native_stack(Mutator& self) {
+  if (self.native_stack_low()) throw_stack_overflow(static_cast<Thread&>(self));
+}
+
 void throw_out_of_memory(Thread& thread, std::string_view message) {
   Local text(thread);
   if (spare_out_of_memory != nullptr) {

@@ -1,6 +1,6 @@
 #include "src/commands/help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/options/table.hpp"
 #include "src/options/words.hpp"
@@ -11,21 +11,8 @@ namespace {
 
 constexpr size_t kSyntaxWidth = 29;
 
-constexpr std::string_view kUsage = R"(Heddle, a Java VM whose threads are fibers.
-
-usage: heddle [run] [options] Main [args]
-       heddle [run] [options] -jar app.jar [args]
-       heddle [run] [options] -m module/Main [args]
-       heddle [run] [options] (Main.java | Main.j) [args]
-       heddle COMMAND --help
-)";
-
-constexpr std::string_view kClosing = R"(
-A SIZE is in bytes, or ends in k, m or g. @FILE reads arguments from a file, and JDK_JAVA_OPTIONS and
-JAVA_TOOL_OPTIONS are read as java reads them. HotSpot's tuning flags are ignored with a note.
-)";
-
 std::string entry(std::string_view syntax, std::string_view help) {
+  if (help.empty()) return fmt::format("  {}\n", syntax);
   if (syntax.size() > kSyntaxWidth) return fmt::format("  {}\n{}", syntax, entry("", help));
   return fmt::format("  {:{}}  {}\n", syntax, kSyntaxWidth, help);
 }
@@ -39,54 +26,67 @@ std::string syntax_of(const Option& option) {
   return fmt::format("{}, {} {}", names.front(), names.back(), option.value_name);
 }
 
-std::string section(std::string_view title, Owner owner) {
-  std::string text = fmt::format("\n{}:\n", title);
+HelpSection section(std::string title, Owner owner) {
+  HelpSection section{std::move(title), {}};
   for (const Option& option : option_table()) {
-    if (option.owner == owner && !option.help.empty()) text += entry(syntax_of(option), option.help);
+    if (option.owner == owner && !option.help.empty()) section.entries.push_back({syntax_of(option), option.help});
   }
-  return text;
+  return section;
 }
 
-template <typename Target>
-std::string parameter_entries(std::span<const threading::Parameter<Target>> parameters) {
-  std::string text;
+void add_parameters(HelpSection& section, auto parameters) {
   for (const auto& parameter : parameters) {
-    text += entry(fmt::format("  {}={}", parameter.name, parameter.value_name), parameter.summary);
+    section.entries.push_back({fmt::format("  {}={}", parameter.name, parameter.value_name), parameter.summary});
   }
-  return text;
 }
 
-std::string choices_section(std::string_view title, std::string_view option, std::string_view noun, auto choices,
-                            auto common_parameters) {
-  std::string text = fmt::format("{}, for {} NAME[:KEY=VALUE,...]:\n", title, option);
-  for (const auto* choice : choices)
-    text += entry(choice->name, choice->summary) + parameter_entries(choice->parameters);
-  return fmt::format("{}{}  every {} takes\n{}", text, entry("PATH.so", "a plug-in"), noun,
-                     parameter_entries(common_parameters));
+HelpSection catalogue(std::string_view title, std::string_view option, std::string_view noun, auto choices,
+                      auto common_parameters) {
+  HelpSection section{fmt::format("{}, for {} NAME[:KEY=VALUE,...]", title, option), {}};
+  for (const auto* choice : choices) {
+    section.entries.push_back({std::string(choice->name), choice->summary});
+    add_parameters(section, choice->parameters);
+  }
+  section.entries.push_back({"PATH.so", "a plug-in"});
+  section.entries.push_back({fmt::format("every {} takes", noun), ""});
+  add_parameters(section, common_parameters);
+  return section;
 }
 
-std::string topics_section() {
-  std::string text = "\nTopics, for --log:\n";
-  for (const threading::TopicInfo& topic : threading::kTopics) text += entry(topic.name, topic.summary);
+/// Each has an empty line before it.
+std::string text_of(const std::vector<HelpSection>& sections) {
+  std::string text;
+  for (const HelpSection& section : sections) {
+    text += fmt::format("\n{}:\n", section.title);
+    for (const auto& [syntax, help] : section.entries) text += entry(syntax, help);
+  }
   return text;
 }
 
 }  // namespace
 
-std::string help_text(std::span<const Subcommand> commands) {
-  std::string opening = fmt::format("{}\nCommands:\n", kUsage);
-  for (const Subcommand& command : commands) opening += entry(command.name, command.summary);
-  return fmt::format("{}{}{}{}{}", opening, section("Heddle's options", Owner::Heddle),
-                     section("Launching, as in java", Owner::Launcher), section("The VM, as in java", Owner::Vm),
-                     kClosing);
+std::vector<HelpSection> option_sections() {
+  return {section("Heddle's options", Owner::Heddle), section("Launching, as in java", Owner::Launcher),
+          section("The VM, as in java", Owner::Vm)};
 }
 
-std::string list_text() {
-  return choices_section("Scheduling policies", "--scheduler", "policy", threading::policies(),
-                         threading::common_policy_parameters()) +
-         '\n' + choices_section("Collectors", "--gc", "collector", gc::collectors(), gc::common_parameters()) +
-         "\nParameters of --jit on and --jit eager:\n" + parameter_entries(runtime::jit::parameters()) +
-         topics_section();
+std::vector<HelpSection> choice_sections() {
+  HelpSection compiler{"Parameters of --jit on and --jit eager", {}};
+  add_parameters(compiler, runtime::jit::parameters());
+  HelpSection topics{"Topics, for --log", {}};
+  for (const auto& topic : threading::kTopics) topics.entries.push_back({std::string(topic.name), topic.summary});
+  return {catalogue("Scheduling policies", "--scheduler", "policy", threading::policies(),
+                    threading::common_policy_parameters()),
+          catalogue("Collectors", "--gc", "collector", gc::collectors(), gc::common_parameters()), compiler, topics};
 }
+
+std::string help_text(std::span<const Subcommand> commands) {
+  HelpSection listed{"Commands", {}};
+  for (const Subcommand& command : commands) listed.entries.push_back({std::string(command.name), command.summary});
+  return fmt::format("Heddle, {}.\n\nusage: {}\n{}{}\n{}", kTagline, fmt::join(kSynopses, "\n       "),
+                     text_of({listed}), text_of(option_sections()), kOptionNotes);
+}
+
+std::string list_text() { return text_of(choice_sections()).substr(1); }
 
 }  // namespace heddle::cli

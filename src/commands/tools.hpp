@@ -2,8 +2,10 @@
 
 #include <dlfcn.h>
 
+#include <memory>
 #include <string>
 
+#include "src/commands/command.hpp"
 #include "src/errors.hpp"
 
 namespace heddle::cli {
@@ -15,6 +17,12 @@ Function* find_in_tools(const std::string& symbol) {
   void* address = library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
   if (address == nullptr) fail("cannot load the tools, which belong beside libjvm.so: {}", dlerror());
   return reinterpret_cast<Function*>(address);
+}
+
+inline std::unique_ptr<Command> create_command(const Subcommand& subcommand) {
+  auto* create = subcommand.create;
+  if (create == nullptr) create = find_in_tools<Command*()>(fmt::format("heddle_tool_{}", subcommand.name));
+  return std::unique_ptr<Command>(create());
 }
 
 }  // namespace heddle::cli

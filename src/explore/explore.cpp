@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <sstream>
@@ -121,12 +122,17 @@ class Explore final : public Command {
     drop_statistics(subject.settings);
     if (out_.empty()) out_ = default_out(subject.program);
     OutputFile out(out_);
+    const auto keep = [&](Schedule found) {
+      if (out.is_replaced()) store(subject, found, out);
+    };
+    // A reader that has gone must not cost the schedule.
+    std::signal(SIGPIPE, [](int /*number*/) {});
 
     ExploreFigures figures;
     std::optional<Schedule> bug;
     for (const std::string& test : list_tests(subject, command_.junit)) {
       settings_.junit = test;
-      if ((bug = search(subject, settings_, limits, figures))) break;
+      if ((bug = search(subject, settings_, limits, figures, keep))) break;
     }
     figures.bugs = bug ? 1 : 0;
     stats.write({subject.settings.vm, subject.program, {}, whole_usage(meter), &figures});
@@ -168,13 +174,23 @@ class Explore final : public Command {
     return name.substr(name.rfind('.') + 1) + ".schedule";
   }
 
-  /// The report comes from a replay in a fresh process, which proves the file as well.
-  int report(Subject& subject, Schedule& bug, OutputFile& out) {
+  /// Completes the schedule. If the file cannot take it, standard output does.
+  void store(const Subject& subject, Schedule& bug, OutputFile& out) const {
     bug.arguments = command_.arguments;
     bug.directory = command_.directory;
     bug.junit = settings_.junit;
     bug.jdk = subject.jdk_version;
-    out.write(to_text(bug));
+    try {
+      out.write(to_text(bug));
+    } catch (const std::runtime_error&) {
+      std::fputs(to_text(bug).c_str(), stdout);
+      throw;
+    }
+  }
+
+  /// The report comes from a replay in a fresh process, which proves the file as well.
+  int report(Subject& subject, Schedule& bug, OutputFile& out) {
+    store(subject, bug, out);
     Child replay([&](int /*socket*/) {
       if (std::freopen("/dev/null", "r", stdin) == nullptr) fail("cannot open /dev/null");
       subject.run(runtime::direct_replay(bug, subject.jdk_version, stdout), bug.junit);

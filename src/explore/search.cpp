@@ -62,7 +62,7 @@ class Search {
   Search(const Search&) = delete;
   ~Search() { erase_progress(); }
 
-  std::optional<Schedule> run(Subject& subject, const SearchLimits& limits) {
+  std::optional<Schedule> run(Subject& subject, const SearchLimits& limits, const KeepBug& keep) {
     for (unsigned index = 0; index < limits.processes; ++index) {
       // The first one boots alone, so that a program that cannot start says so once.
       while (index == 1 && searchers_.size() == 1 && board_.began_ns == 0) listen();
@@ -88,6 +88,7 @@ class Search {
                  coverage_.empty() ? "." : ". The search is complete: it ran " + coverage_ + '.');
       return std::nullopt;
     }
+    keep(*bug_);
     fmt::print("{}Found a bug after {}.\n", title(), tally());
     std::fflush(stdout);
     return shrink_with(searchers_.front(), *bug_);
@@ -165,8 +166,8 @@ class Search {
 }  // namespace
 
 std::optional<Schedule> search(Subject& subject, const runtime::SearchSettings& settings, const SearchLimits& limits,
-                               ExploreFigures& figures) {
-  return Search(settings, figures).run(subject, limits);
+                               ExploreFigures& figures, const KeepBug& keep) {
+  return Search(settings, figures).run(subject, limits, keep);
 }
 
 }  // namespace heddle::cli

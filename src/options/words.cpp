@@ -4,10 +4,10 @@
 
 namespace heddle::cli {
 
-std::vector<std::string_view> split_words(std::string_view list) {
+std::vector<std::string_view> split_words(std::string_view list, char separator) {
   std::vector<std::string_view> words;
   for (size_t start = 0; start < list.size(); start += words.back().size() + 1) {
-    words.push_back(list.substr(start, list.find(' ', start) - start));
+    words.push_back(list.substr(start, list.find(separator, start) - start));
   }
   return words;
 }

@@ -11,8 +11,8 @@
 
 namespace heddle::cli {
 
-/// The words of a list with one space between each two.
-std::vector<std::string_view> split_words(std::string_view list);
+/// The words of a list with one `separator` between each two.
+std::vector<std::string_view> split_words(std::string_view list, char separator = ' ');
 
 using threading::closest_word;
 using threading::did_you_mean;

@@ -10,11 +10,13 @@ namespace {
 
 /// One report that fails must not cost the other.
 template <typename Write>
-void try_to(Write write) {
+bool try_to(Write write) {
   try {
     write();
+    return true;
   } catch (const std::exception& error) {
     print_error(error);
+    return false;
   }
 }
 
@@ -26,9 +28,11 @@ StatsReport::StatsReport(const Settings& settings) : wants_table_(settings.stats
 }
 
 void StatsReport::write(const RunRecord& record) {
-  if (wants_table_) try_to([&] { std::fputs(stats_table(record).c_str(), stderr); });
-  if (file_) try_to([&] { file_->write(stats_json(record)); });
-  if (trace_) try_to([&] { trace_->write(trace_json(record.statistics.timeline)); });
+  // The table keeps the figures of a run whose file cannot be written.
+  const bool is_lost = file_ && !try_to([&] { file_->write(stats_json(record)); });
+  if (wants_table_ || is_lost) try_to([&] { std::fputs(stats_table(record).c_str(), stderr); });
+  const auto timeline = [&](const Append& append) { write_trace(record.statistics.timeline, append); };
+  if (trace_) try_to([&] { trace_->write_pieces(timeline); });
 }
 
 }  // namespace heddle::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "src/stats/json_string.hpp"
@@ -15,6 +16,7 @@ using threading::Event;
 using threading::Stop;
 
 constexpr int kSchema = 1;
+constexpr size_t kPieceBytes = size_t{64} << 10;
 /// Readers scale microseconds in floating point, so a time may come out 1 ns off. Slices end early by more than that,
 /// or they would seem to overlap the next, and arrows land late by as much.
 constexpr int64_t kSlackNs = 2;
@@ -44,9 +46,9 @@ struct Run {
 
 class TraceWriter {
  public:
-  explicit TraceWriter(const threading::Timeline& timeline) : timeline_(timeline) {}
+  TraceWriter(const threading::Timeline& timeline, const Append& append) : timeline_(timeline), append_(append) {}
 
-  std::string write() && {
+  void write() {
     put(R"({{"otherData":{{"heddle_trace_schema":{},"dropped_events":{}}},"traceEvents":[)", kSchema,
         timeline_.dropped_events);
     name_tracks();
@@ -59,23 +61,27 @@ class TraceWriter {
       put(R"(,"args":{{"bytes":{}}}}})", value);
     }
     for (const auto& gap : timeline_.gaps) slice(kGapTrack, R"("events dropped")", gap.begin_ns, gap.end_ns);
-    return std::move(text_) + "\n]}\n";
+    put("\n]}}\n");
+    flush();
   }
 
  private:
   template <typename... Arguments>
   void put(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    fmt::memory_buffer piece;
-    fmt::format_to(fmt::appender(piece), format, std::forward<Arguments>(arguments)...);
-    text_.append(piece.data(), piece.size());
+    fmt::format_to(fmt::appender(text_), format, std::forward<Arguments>(arguments)...);
+  }
+
+  void flush() {
+    append_({text_.data(), text_.size()});
+    text_.clear();
   }
 
   /// Opens an event. `name` is JSON already.
   void begin(std::string_view phase, std::string_view name, Track track, int64_t time_ns) {
     const int64_t ns = std::max<int64_t>(time_ns - timeline_.begin_ns, 0);
-    text_ += text_.back() == '[' ? "\n" : ",\n";
-    put(R"({{"ph":"{}","name":{},"pid":{},"tid":{},"ts":{}.{:03})", phase, name, track.group, track.id, ns / 1000,
-        ns % 1000);
+    if (text_.size() >= kPieceBytes) flush();
+    put(R"({}{{"ph":"{}","name":{},"pid":{},"tid":{},"ts":{}.{:03})", std::exchange(separator_, ",\n"), phase, name,
+        track.group, track.id, ns / 1000, ns % 1000);
   }
 
   void slice(Track track, std::string_view name, int64_t begin_ns, int64_t end_ns, std::string_view arguments = {}) {
@@ -186,7 +192,9 @@ class TraceWriter {
   static constexpr std::string_view kThreadName = R"("thread_name")";
 
   const threading::Timeline& timeline_;
-  std::string text_;
+  const Append& append_;
+  fmt::memory_buffer text_;
+  std::string_view separator_ = "\n";
   /// As JSON.
   std::unordered_map<uint64_t, std::string> names_;
   std::vector<Run> runs_;
@@ -195,6 +203,6 @@ class TraceWriter {
 
 }  // namespace
 
-std::string trace_json(const threading::Timeline& timeline) { return TraceWriter(timeline).write(); }
+void write_trace(const threading::Timeline& timeline, const Append& append) { TraceWriter(timeline, append).write(); }
 
 }  // namespace heddle::cli

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string>
-
+#include "src/files/output_file.hpp"
 #include "threading/timeline.hpp"
 
 namespace heddle::cli {
 
 /// The timeline in the Trace Event Format, which Perfetto and Chrome open. Valid UTF-8, whatever bytes the names hold.
-std::string trace_json(const threading::Timeline& timeline);
+void write_trace(const threading::Timeline& timeline, const Append& append);
 
 }  // namespace heddle::cli

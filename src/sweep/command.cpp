@@ -52,7 +52,6 @@ class SweepCommand final : public Command {
     const std::string name = flags_.file.empty() ? "sweep" : fs::path(flags_.file).stem().string();
     if (flags_.output.empty()) flags_.output = name + ".jsonl";
     if (flags_.page.empty()) flags_.page = fs::path(flags_.output).replace_extension(".html");
-    std::signal(SIGXFSZ, SIG_IGN);
     try {
       if (!flags_.merged.empty()) return merge();
       Sweep sweep(flags_.plan());

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "gc/memory_limit.hpp"
 #include "src/errors.hpp"
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
@@ -91,7 +92,7 @@ Launcher::Launcher() {
   machine_ = {{"host", system.nodename},
               {"cpu", cpu_model()},
               {"cpus", std::to_string(threading::available_cpus())},
-              {"memory", format_bytes(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))},
+              {"memory", format_bytes(gc::usable_memory())},
               {"kernel", fmt::format("{} {}", system.sysname, system.release)},
               {"heddle", HEDDLE_VERSION}};
 }

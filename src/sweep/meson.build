@@ -1,5 +1,6 @@
-if not fs.is_file(get_option('d3'))
-  error('The report needs D3 5: install node-d3, or name its d3.min.js with -Dd3=FILE.')
+d3 = get_option('d3')
+if not fs.is_file(d3) or 'd3' in get_option('force_fallback_for')
+  d3 = subproject('d3').get_variable('script')
 endif
 
 page_scripts = ''
@@ -7,7 +8,7 @@ foreach name : ['units', 'plots', 'sections']
   page_scripts += fs.read('report/page' / name + '.js')
 endforeach
 page_template = configure_file(input: 'report/page/template.cpp.in', output: 'page_template.cpp',
-  configuration: {'D3': fs.read(get_option('d3')), 'SCRIPTS': page_scripts, 'STYLE': fs.read('report/page/style.css')})
+  configuration: {'D3': fs.read(d3), 'SCRIPTS': page_scripts, 'STYLE': fs.read('report/page/style.css')})
 
 # Includes point one way: this folder, then report/, then results/.
 toml_dep = dependency('tomlplusplus', include_type: 'system')

@@ -12,10 +12,8 @@
 #include "runtime/jit/wasm/compiler.hpp"
 #include "src/errors.hpp"
 #include "src/files/output_file.hpp"
-#include "src/jdk_home.hpp"
-#include "src/options/command_line.hpp"
 #include "src/options/words.hpp"
-#include "src/subcommands.hpp"
+#include "src/run.hpp"
 #include "src/wasm/page.hpp"
 
 namespace heddle::cli {
@@ -50,19 +48,14 @@ class Wasm final : public Command {
     if (!jdk_.empty()) arguments.insert(arguments.end(), {"--jdk", jdk_});
     arguments.push_back(class_name_);
     Settings settings;
-    std::optional<runtime::Program> program = parse_command_line(arguments, settings);
-    if (!program) fail("'{}' is not the name of a class", class_name_);
-    const Jdk jdk = find_jdk(settings.vm.jdk_home);
-    settings.vm.jdk_home = jdk.home;
-    settings.vm.jdk_version = jdk.version;
-    assemble_if_text(*program, settings);
+    const runtime::Program program = read_program(arguments, {}, settings);
 
-    if (output_.empty()) output_ = program->name.substr(program->name.find_last_of("./") + 1) + ".wasm";
+    if (output_.empty()) output_ = program.name.substr(program.name.find_last_of("./") + 1) + ".wasm";
     const std::string page_path = std::filesystem::path(output_).replace_extension(".html");
     if (writes_page_ && page_path == output_) fail("the page would replace the module '{}'", output_);
     module_file_.emplace(output_);
     if (writes_page_) page_file_.emplace(page_path);
-    runtime::inspect_program(settings.vm, *program, [this](auto& thread, auto& type) { compile(thread, type); });
+    runtime::inspect_program(settings.vm, program, [this](auto& thread, auto& type) { compile(thread, type); });
   }
 
  private:

@@ -106,11 +106,14 @@ class Suite:
         programs = [Program(path) for path in paths if path.parent.name not in NOT_PROGRAMS]
         self.programs = [program for program in programs if program.runs_on(jdk)]
 
-    def check(self, program: Program, mode: Mode, folder: Path) -> None:
+    def check(self, program: Program, options: list[str], folder: Path) -> None:
         arguments = program.java_arguments(self.classes(program))
         expected = self._oracle(program, arguments)
-        command = [str(self._heddle), "--jdk", str(self._jdk.home), *program.mode_options(mode), *arguments]
-        actual = execute(command, folder, self._timeout, program.stdin)
+        command = [str(self._heddle), "--jdk", str(self._jdk.home), *options, *arguments]
+        try:
+            actual = execute(command, folder, self._timeout, program.stdin)
+        except Failure as hang:
+            raise Failure(f"  {shlex.join(command)}\n{hang}") from None
 
         problems = []
         if actual.status != expected.status:
@@ -151,7 +154,7 @@ class Suite:
 def cases(heddle: Path, jdk: Jdk, timeout: float) -> list[Case]:
     suite = Suite(heddle, jdk, timeout)
     return [
-        Case(program.name, name, partial(suite.check, program, mode))
+        Case(program.name, name, partial(suite.check, program, program.mode_options(mode)))
         for name, mode in MODES.items()
         for program in suite.programs
     ]

@@ -23,7 +23,10 @@ TEST_F(FindJdk, PrefersTheOptionThenJavaHomeThenThePath) {
   make_jdk("path", "17.0.2");
   fs::create_directory("links");
   fs::create_symlink("../path/bin/java", "links/java");
-  setenv("PATH", "absent:links", 1);
+  fs::create_directory("shim");
+  fs::copy_file("path/bin/java", "heddle");
+  fs::create_symlink("../heddle", "shim/java");
+  setenv("PATH", "absent:shim:links", 1);
   EXPECT_EQ(find_jdk("").home, fs::canonical("path").string());
   setenv("JAVA_HOME", "home", 1);
   EXPECT_EQ(find_jdk("").full_version, "17.0.1");

@@ -58,6 +58,11 @@ class SweepTest(InEmptyFolder):
         self.assertIn("1 of 3 runs failed", self.heddle("sweep", "--retry", *arguments[1:], status=1).stderr)
         self.assertEqual(len(runs_in()), 5)
 
+    def test_a_figure_that_no_run_has_is_only_noted(self):
+        done = self.heddle("sweep", "-n", "1", "--figure", "safepoints.pause_ns.p99", "--gc", "none",
+                           str(Path(__file__).resolve().parents[2] / "experiments/workbench/Hello.j"))
+        self.assertIn("No good run has the figure 'safepoints.pause_ns.p99'", done.stdout)
+
     def test_ends_a_run_at_the_time_limit(self):
         self.heddle("sweep", "-n", "1", "--timeout", "1", *SUBJECT, "hang", status=1)
         self.assertEqual([run["status"] for run in runs_in()], ["timeout"])

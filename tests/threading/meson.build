@@ -1,4 +1,5 @@
 threading_tests = executable('threading_tests',
+  'control_groups_test.cpp',
   'io_test.cpp',
   'monitor_test.cpp',
   'native_test.cpp',

@@ -1,5 +1,7 @@
 #include "runtime/classes/sources/class_path.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 #include <filesystem>
 
@@ -75,6 +77,9 @@ std::optional<std::vector<uint8_t>> read_from_folder(const fs::path& folder, std
   std::error_code error;
   if (name.find('\0') != std::string_view::npos || !fs::is_regular_file(path, error)) return std::nullopt;
   const MappedFile file(path);
+  if (file.bytes().size() > Jar::kLargestEntry) {
+    throw SourceError(fmt::format("{} is larger than the limit of {} bytes", path.native(), Jar::kLargestEntry));
+  }
   return std::vector<uint8_t>(file.bytes().begin(), file.bytes().end());
 }
 

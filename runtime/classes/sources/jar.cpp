@@ -53,7 +53,7 @@ zip_t* open_archive(const std::string& path) {
 void Jar::Close::operator()(zip* archive) const { Libzip::get().discard(archive); }
 
 Jar::Jar(std::string path, int release) : path_(std::move(path)), archive_(open_archive(path_)) {
-  if (const auto text = read("META-INF/MANIFEST.MF", kLargestArray, ZIP_FL_NOCASE)) {
+  if (const auto text = read("META-INF/MANIFEST.MF", kLargestEntry, ZIP_FL_NOCASE)) {
     try {
       manifest_ = Manifest({reinterpret_cast<const char*>(text->data()), text->size()});
     } catch (const SourceError& cause) {

@@ -18,13 +18,13 @@ namespace heddle::runtime {
 /// A jar or any other zip file. The first one opened loads libzip. Thread-safe; every method may throw `SourceError`.
 class Jar {
  public:
-  static constexpr size_t kLargestArray = INT32_MAX;
+  static constexpr size_t kLargestEntry = size_t{64} << 20;
 
   /// `release` (17, say) chooses among the versions in a multi-release jar. Below 9, only base entries are seen.
   explicit Jar(std::string path, int release = 0);
 
   /// The content of an entry such as "p/C.class". One of more than `limit` bytes is an error.
-  std::optional<std::vector<uint8_t>> find(std::string_view name, size_t limit = kLargestArray) const;
+  std::optional<std::vector<uint8_t>> find(std::string_view name, size_t limit = kLargestEntry) const;
   /// As they are stored, versioned entries included.
   std::vector<std::string> entry_names() const;
 

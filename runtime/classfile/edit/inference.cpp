@@ -96,15 +96,11 @@ std::string problem_of(const VerifyError& error) {
 }
 
 uint16_t affordable_stack(const ClassFile& file, const Member& method) {
-  const Code& code = *method.code;
-  size_t blocks = 1 + 3 * code.handlers.size();
-  for (uint32_t bci = 0, length = 1; bci < code.bytecode.size() && length != 0; bci += length) {
-    length = checked_instruction_length(code.bytecode, bci);
-    if (length != 0 && kOpcodeTable[code.bytecode[bci]].flow != Flow::Next) blocks += 1 + (length + 3) / 4;
+  try {
+    return affordable_slots(*method.code, method.code->max_locals);
+  } catch (const Violation& violation) {
+    reject_at(file, method, 0, violation);
   }
-  const size_t slots = kMaxFrameSlots / std::min(blocks, code.bytecode.size());
-  if (code.max_locals > slots) reject_at(file, method, 0, Violation("Too many branches and locals to analyse"));
-  return std::min<size_t>(slots, UINT16_MAX);
 }
 
 void infer_types(const ClassFile& file, const Member& method, OpenTypes& types,

@@ -8,9 +8,6 @@
 
 namespace heddle::classfile {
 
-/// Analysis keeps a frame for each basic block. This bounds the slots in all of a method's frames.
-inline constexpr size_t kMaxFrameSlots = size_t{1} << 24;
-
 /// The error's cause on one line, without its place.
 std::string problem_of(const VerifyError& error);
 

@@ -266,7 +266,6 @@ void ModelLoader::keep_pool(ClassDef& definition) {
 }
 
 const ClassFile& read_any_class(Bytes bytes, std::pmr::memory_resource& arena) {
-  if (bytes.size() > kMaxClassFileBytes) throw FormatError("a class file may have at most 64 MB");
   ByteReader header(bytes);
   header.skip(6);
   return read_class(bytes, arena, {.max_major_version = header.u2(), .enable_preview = true, .allow_module = true});

@@ -6,8 +6,6 @@
 
 namespace heddle::classfile {
 
-inline constexpr size_t kMaxClassFileBytes = size_t{64} << 20;
-
 struct LoadOptions {
   /// Keeps the pool, the limits, the frames and the order of attributes, so that saving gives the same bytes.
   bool exact = false;

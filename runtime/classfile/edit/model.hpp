@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "runtime/classfile/class_file.hpp"
+#include "runtime/classfile/limits.hpp"
 #include "runtime/classfile/opcode_table.hpp"
 #include "runtime/classfile/stack_map_table.hpp"
 
@@ -34,8 +35,6 @@ class AssemblyError : public std::runtime_error {
 
 /// Bounds the memory that one `ClassDef` takes, whatever it is made from.
 inline constexpr size_t kMaxModelBytes = size_t{256} << 20;
-/// How deep annotations and their arrays may nest.
-inline constexpr int kMaxValueNesting = 64;
 
 struct Constant {
   static Constant of_int(int32_t value) { return {.tag = Tag::Integer, .bits = static_cast<uint32_t>(value)}; }

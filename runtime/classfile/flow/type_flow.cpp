@@ -1,5 +1,9 @@
 #include "runtime/classfile/flow/type_flow.hpp"
 
+#include <fmt/core.h>
+
+#include "runtime/classfile/limits.hpp"
+
 namespace heddle::classfile {
 namespace {
 
@@ -49,6 +53,23 @@ Frame frame_after_return(const Frame& at_jsr, const Frame& at_ret, const Subrout
 }
 
 }  // namespace
+
+uint16_t affordable_slots(const Code& code, uint16_t needed) {
+  size_t blocks = 1 + 3 * code.handlers.size();
+  for (uint32_t bci = 0, length = 1; bci < code.bytecode.size() && length != 0; bci += length) {
+    length = checked_instruction_length(code.bytecode, bci);
+    if (length != 0 && kOpcodeTable[code.bytecode[bci]].flow != Flow::Next) blocks += 1 + (length + 3) / 4;
+  }
+  return affordable_slots(std::min(blocks, code.bytecode.size()), needed);
+}
+
+uint16_t affordable_slots(size_t frames, uint16_t needed) {
+  if (frames * needed > kMaxFrameSlots) {
+    throw Violation(fmt::format("Too many branches and locals to analyse: {} frames of {} slots pass the limit of {}",
+                                frames, needed, kMaxFrameSlots));
+  }
+  return std::min<size_t>(kMaxFrameSlots / frames, UINT16_MAX);
+}
 
 TypeFlow::TypeFlow(const Code& code, FlowRules& rules) : code_(code), rules_(rules) { find_blocks(); }
 

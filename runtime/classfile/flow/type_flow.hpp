@@ -27,6 +27,12 @@ class FlowRules {
   virtual Type caught_type(const ExceptionHandler& handler) = 0;
 };
 
+/// How many locals, and how deep a stack, an analysis of `code` can keep for each block within `kMaxFrameSlots`. Throws
+/// `Violation` if that is less than `needed`. The code need not be well formed.
+uint16_t affordable_slots(const Code& code, uint16_t needed);
+/// Likewise for a known number of frames, which is at least one.
+uint16_t affordable_slots(size_t frames, uint16_t needed);
+
 /// The code must meet the static constraints. Anything else that is wrong with it throws `Violation`.
 class TypeFlow {
  public:

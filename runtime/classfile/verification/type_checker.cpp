@@ -66,6 +66,7 @@ void TypeChecker::expand_stack_map() {
       locals.resize(locals.size() - (locals.back().is_high_half() ? 2 : 1));
     }
     append(locals, change.added_locals, code_.max_locals);
+    affordable_slots(changes.size(), locals.size());
 
     DeclaredFrame& declared = declared_.emplace_back();
     declared.bci = change.bci;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/classfile/limits.hpp"
 #include "runtime/classfile/verification/type_checker.hpp"
 
 namespace heddle::classfile {
@@ -17,6 +18,9 @@ class MethodVerifier {
       : file_(file), method_(method), code_(*method.code), types_(types), rules_(file, method, types) {}
 
   void verify(Strategy strategy) {
+    // Small methods are spared the count. This also protects the reference maps, which cannot fail.
+    const uint16_t slots = std::max(code_.max_locals, code_.max_stack);
+    if (code_.bytecode.size() * slots > kMaxFrameSlots) run([&] { affordable_slots(code_, slots); }, [] { return 0; });
     StaticConstraints constraints(file_, code_);
     run([&] { constraints.find_instructions(); }, [&] { return constraints.bci(); });
     // One stray opcode often breaks a table too. The order decides the kind of error, so it is HotSpot's.

@@ -95,7 +95,7 @@ jstring JVM_GetTemporaryDirectory(JNIEnv* env) { return env->NewStringUTF(P_tmpd
 jboolean JVM_IsPreviewEnabled() { return static_cast<jboolean>(runtime::loading_config().enable_preview); }
 jboolean JVM_IsFinalizationEnabled(JNIEnv* /*env*/) { return JNI_TRUE; }
 jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
-jboolean JVM_IsUseContainerSupport() { return JNI_FALSE; }
+jboolean JVM_IsUseContainerSupport() { return JNI_TRUE; }
 jboolean JVM_IsContainerized() { return JNI_FALSE; }
 jboolean JVM_IsForeignLinkerSupported() { return JNI_FALSE; }
 /// So the library makes each virtual thread a thread of the VM, which is a fiber.

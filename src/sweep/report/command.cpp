@@ -1,4 +1,3 @@
-#include <csignal>
 #include <filesystem>
 
 #include "src/sweep/report/report.hpp"
@@ -27,7 +26,6 @@ class ReportCommand final : public Command {
     std::filesystem::path first = inputs_.front();
     const bool beside = inputs_.size() == 1 && first.extension().string().starts_with(".json") && exists(first);
     if (page_.empty()) page_ = beside ? first.replace_extension(".html") : "report.html";
-    std::signal(SIGXFSZ, SIG_IGN);
     Report(inputs_, page_, csv_).write(view_);
     return EXIT_SUCCESS;
   }

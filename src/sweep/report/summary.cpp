@@ -6,6 +6,7 @@
 #include <set>
 
 #include "src/sweep/report/figures.hpp"
+#include "src/sweep/results/run_json.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -153,7 +154,10 @@ Summary summarise(const std::vector<Run>& runs, const View& view) {
   summary.figures.assign(figures.begin(), figures.end());
   summary.axes = axes_of(configurations);
   check_axes(view, summary.axes);
-  for (const std::string& name : view.figures) check_figure(name, summary.figures);
+  // A standard figure may be in no run, as the pauses are if nothing was collected.
+  Words known = standard_figures();
+  known.insert(known.end(), figures.begin(), figures.end());
+  for (const std::string& name : view.figures) check_figure(name, known);
 
   // The stored view was checked against the whole plan, of which these runs may be a part.
   summary.view = overlay(latest.view, view);

@@ -8,7 +8,9 @@ mimalloc_lib = shared_library('mimalloc', 'src/static.c',
   gnu_symbol_visibility: 'hidden',
   include_directories: include,
   dependencies: dependency('threads'),
-  soversion: 2)
+  soversion: 2,
+  install: true,
+  install_dir: get_option('libdir') / 'heddle')
 
 # Named again in link_args, since Meson puts link_with ahead of a target's --no-as-needed.
 mimalloc_dep = declare_dependency(link_with: mimalloc_lib, link_args: mimalloc_lib.full_path(),

@@ -15,5 +15,7 @@ tbb_lib = shared_library('tbb', sources,
   cpp_args: ['-D__TBB_BUILD', '-mrtm', '-mwaitpkg', '-flifetime-dse=1', '-fno-sanitize=thread'],
   include_directories: include,
   dependencies: [dependency('threads'), dependency('dl')],
-  soversion: 12)
+  soversion: 12,
+  install: true,
+  install_dir: get_option('libdir') / 'heddle')
 tbb_dep = declare_dependency(link_with: tbb_lib, include_directories: include)

@@ -1,0 +1,2 @@
+test('install', files('moved_tree')[0],
+  args: meson.project_build_root(), env: {'JAVA_HOME': jdk_home}, depends: installed, suite: 'install', timeout: 120)
