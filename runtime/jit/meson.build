@@ -43,6 +43,7 @@ runtime_sources += files(
   'passes/dead_code.cpp',
   'passes/early_guards.cpp',
   'passes/escape_analysis.cpp',
+  'passes/fences.cpp',
   'passes/fresh_objects.cpp',
   'passes/loop_invariants.cpp',
   'passes/passes.cpp',

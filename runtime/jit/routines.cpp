@@ -66,6 +66,8 @@ Continuation leave(Thread& thread, const CompiledFrame& frame, TrapReason reason
 
 /// In the stress mode, makes the caller's frame go the way of an invalidated one, so as to test that too.
 Continuation trap(Thread& thread, const CompiledFrame& frame) {
+  // The code may have left a volatile store's fence to a later one.
+  std::atomic_thread_fence(std::memory_order_seq_cst);
   const bool is_stress = shared.config.deoptimise_every != 0 && shared.calls_until_trap <= 0;
   if (is_stress) shared.calls_until_trap = static_cast<int32_t>(shared.config.deoptimise_every);
   const Continuation next = leave(thread, frame, frame.site().reason, 0);

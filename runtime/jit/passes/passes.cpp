@@ -39,6 +39,7 @@ void optimise(Graph& graph) {
       for (Loop* loop : loops) vectorise(graph, *loop);
     }
   }
+  remove_needless_fences(graph);
   simplify_fresh_stores(graph);
   remove_needless_polls(graph);
   remove_dead_code(graph);

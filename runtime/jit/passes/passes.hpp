@@ -40,6 +40,10 @@ void vectorise(Graph& graph, Loop& loop);
 /// selects.cpp: replaces a branch that is hard to predict, and only chooses between values, with conditional moves.
 void convert_branches_to_selects(Graph& graph);
 
+/// fences.cpp: drops the fence of a volatile store if another follows in time, or if no other thread can have
+/// seen the object yet.
+void remove_needless_fences(Graph& graph);
+
 /// fresh_objects.cpp: drops barriers, and stores of zero, for an object that has just been made.
 void simplify_fresh_stores(Graph& graph);
 

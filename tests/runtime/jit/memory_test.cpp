@@ -109,5 +109,54 @@ TEST_F(FreshStores, OfZeroGoUnlessTheyUndoAStore) {
   EXPECT_EQ(all(Op::Store), (std::vector{sets, clears}));
 }
 
+class Fences : public GraphTest {
+ protected:
+  Node* old = instance_of(types().shape);
+
+  /// Returns its fence.
+  Node* store_volatile(Node* object) {
+    store(object, types().x, parameter())->is_ordered = true;
+    return code->add(Op::Fence, Kind::Void, {}, 1);
+  }
+
+  std::vector<Node*> remaining() {
+    finish(old);
+    remove_needless_fences(graph);
+    std::vector<Node*> fences = all(Op::Fence);
+    std::erase_if(fences, [](const Node* fence) { return fence->constant == 0; });
+    return fences;
+  }
+};
+
+TEST_F(Fences, GoUntilTheObjectIsPublishedOnSomePath) {
+  Node* fresh = allocate(types().shape);
+  store_volatile(fresh);
+  const auto publish = [&] {
+    store(old, types().next, fresh);
+    return nullptr;
+  };
+  branch(less(parameter(), integer(0)), publish, [] { return nullptr; });
+  Node* needed = store_volatile(fresh);
+  EXPECT_EQ(remaining(), std::vector{needed});
+}
+
+TEST_F(Fences, MergeUnlessAVolatileLoadOrACallLiesBetween) {
+  store_volatile(old);
+  load(old, types().y);
+  Node* before_load = store_volatile(old);
+  load(old, types().y, true);
+  Node* before_call = store_volatile(old);
+  call(old);
+  Node* last = store_volatile(old);
+  EXPECT_EQ(remaining(), (std::vector{before_load, before_call, last}));
+}
+
+TEST_F(Fences, ThatWereAskedForStay) {
+  Node* asked_for = code->add(Op::Fence, Kind::Void, {}, 1);
+  load(old, types().y);
+  Node* last = store_volatile(old);
+  EXPECT_EQ(remaining(), (std::vector{asked_for, last}));
+}
+
 }  // namespace
 }  // namespace heddle::runtime::jit
