@@ -21,6 +21,15 @@ IoResult wait_for_io(Fiber& self, int fd, int events, Deadline deadline, bool in
   return interruptible && self.interrupted() ? IoResult::Interrupted : IoResult::TimedOut;
 }
 
+void yield_before_io(Fiber& self) {
+  // Fibers that go round like this keep the worker from going idle, which is when it would look for the others' I/O.
+  constexpr uint32_t kYieldsPerPoll = 32;
+  WorkerState& worker = worker_of(self);
+  if (worker.interests.determinism || !worker.is_quick()) return;
+  if (++worker.yields_before_io % kYieldsPerPoll == 0) worker.core.reactor.poll(worker);
+  if (worker.policy.has_ready(worker.index())) yield(self);
+}
+
 void cancel_io(Fiber& self, int fd) {
   WorkerState& worker = worker_of(self);
   worker.core.reactor.cancel(worker, fd);

@@ -15,6 +15,10 @@ enum class IoResult : uint8_t { Ready, TimedOut, Cancelled, Interrupted };
 /// reused freely. Throws `std::system_error` if the kernel has no room for the wait.
 IoResult wait_for_io(Fiber& self, int fd, int events, Deadline deadline, bool interruptible = false);
 
+/// For a fiber that is about to read what has probably not come yet. If its worker has other fibers that are quick,
+/// they run first, and the read then seldom needs a wait, which costs several system calls.
+void yield_before_io(Fiber& self);
+
 /// Ends every current wait on `fd` with `Cancelled`. Call it when closing or replacing a descriptor that has waiters.
 void cancel_io(Fiber& self, int fd);
 

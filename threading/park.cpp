@@ -1,9 +1,9 @@
 // The ways in which a running fiber gives up its worker.
 //
 // Parking takes two steps. The fiber switches to its dispatch loop, and only then does the loop move it from Awake to
-// Parked. An unpark swaps in Permit: if it finds Parked it makes the fiber ready, and otherwise the loop's move fails
-// and the fiber runs on. So no worker can resume a fiber that is still on its way out. The fiber consumes the permit by
-// a swap too, which orders the waker's writes before the fiber's next look at its condition.
+// Parked. An unpark that finds Parked moves it back and makes the fiber ready. Any other leaves Permit, so that the
+// loop's move fails and the fiber runs on. So no worker can resume a fiber that is still on its way out. A permit is
+// consumed by a swap, which orders the waker's writes before the fiber's next look at its condition.
 
 #include "threading/internal/carrier.hpp"
 #include "threading/internal/core.hpp"
@@ -49,7 +49,7 @@ WakeCause park(Fiber& self, Deadline deadline) {
     if (!deadline.is_never()) return park_timed(self, deadline);
     suspend(self, Stop::Parked);
   }
-  self.control().park_state.exchange(ParkState::Awake);
+  if (has_permit(self)) self.control().park_state.exchange(ParkState::Awake);
   return WakeCause::Unparked;
 }
 
@@ -61,7 +61,7 @@ void spin_wait(Fiber& self) {
   // More than a library spins before it parks, which is better than queueing behind fibers that compute.
   constexpr uint32_t kLongSpin = 2048;
   WorkerState& worker = worker_of(self);
-  const bool may_yield = worker.had_quick_slice || worker.is_slice_quick() || ++worker.spins >= kLongSpin;
+  const bool may_yield = worker.is_quick() || ++worker.spins >= kLongSpin;
   if (may_yield && worker.policy.has_ready(worker.index())) yield(self);
 }
 

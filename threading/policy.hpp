@@ -63,6 +63,10 @@ class Policy {
   /// A time slice is over. A fiber that was running comes back as `Preempted` after this call.
   virtual void end_slice(unsigned /*worker*/) {}
 
+  /// Fibers move between `worker` and the busy `partner` so often, for so little work, that one core would be faster
+  /// than two. A policy that agrees passes them to `partner`, and `worker` then waits a while before it steals.
+  virtual void withdraw(unsigned /*worker*/, unsigned /*partner*/) {}
+
   /// Asked once, after the parameters are set.
   [[nodiscard]] virtual Interests interests() const { return {}; }
 

@@ -30,12 +30,27 @@ TEST_P(BlockingIo, ManyConnectionsEcho) {
       const int fd = pipes[index / 2][index % 2];
       for (int round = 0; round < 100; ++round) {
         ASSERT_TRUE(index % 2 == 1 || send_byte(fd));
+        if (index % 4 < 2) yield_before_io(fiber);
         while (!receive_byte(fd)) ASSERT_EQ(wait_for_io(fiber, fd, POLLIN, Deadline::never()), IoResult::Ready);
         ASSERT_TRUE(index % 2 == 0 || send_byte(fd));
       }
     });
   });
   EXPECT_EQ(reports, 0);
+}
+
+TEST_P(BlockingIo, AFiberYieldsBeforeIoOnlyAmongQuickOnes) {
+  config.workers = 1;
+  config.slice_ns = 0;
+  run([&](TestFiber& self) {
+    TestFiber& first = spawn([](TestFiber&) {});
+    yield_before_io(self);
+    EXPECT_FALSE(first.done());
+    for (int turn = 0; turn < 100; ++turn) yield(self);
+    TestFiber& second = spawn([](TestFiber&) {});
+    yield_before_io(self);
+    EXPECT_TRUE(second.done());
+  });
 }
 
 TEST_P(BlockingIo, WaitersOnOneDescriptorWakeForTheirOwnEvents) {

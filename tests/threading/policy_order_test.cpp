@@ -73,9 +73,39 @@ class StealPolicy : public PolicyOrder {
 TEST_F(StealPolicy, RunsSignalledThenWokenThenQueued) {
   policy->ready(0, fibers[0], Readiness::Yielded);
   policy->ready(0, fibers[1], Readiness::Woken);
-  policy->ready(0, fibers[2], Readiness::Woken);
-  policy->ready(0, fibers[3], Readiness::Signalled);
-  EXPECT_EQ(drain(0), (std::vector{3, 1, 0, 2}));
+  policy->ready(0, fibers[2], Readiness::Signalled);
+  EXPECT_EQ(drain(0), (std::vector{2, 1, 0}));
+}
+
+TEST_F(StealPolicy, SeveralThatOneRunWakesAllQueue) {
+  ready({0}, Yielded);
+  ready({1, 2, 3}, Woken);
+  EXPECT_EQ(drain(), (std::vector{0, 1, 2, 3}));
+}
+
+TEST_F(StealPolicy, AWakerGivesWayOnceASliceHasEndedOnAWokenFiber) {
+  ready({0, 1}, Preempted);
+  EXPECT_EQ(policy->next(0), &fibers[0]);
+  ready({2}, Woken);
+  EXPECT_TRUE(preempted.empty());
+  policy->end_slice(0);
+  ready({0}, Preempted);
+  EXPECT_EQ(policy->next(0), &fibers[1]);
+  ready({3}, Woken);
+  EXPECT_EQ(preempted, (std::vector{0U}));
+  ready({1}, Displaced);
+  EXPECT_EQ(drain(), (std::vector{3, 1, 2, 0}));
+}
+
+TEST_F(StealPolicy, AWorkerThatWithdrawsPassesOnAllItsFibers) {
+  ready({0}, Yielded, 1);
+  ready({1}, Yielded);
+  ready({2}, Signalled);
+  ready({3}, Spawned);
+  ready({4}, Woken);
+  policy->withdraw(0, 1);
+  EXPECT_EQ(drain(0), std::vector<int>{});
+  EXPECT_EQ(drain(1), (std::vector{0, 2, 1, 3, 4}));
 }
 
 TEST_F(StealPolicy, EndOfSliceSendsTheWokenFiberToTheBack) {

@@ -46,6 +46,9 @@ void Carrier::dispatch() {
     if (worker.has_requests()) worker.serve_requests();
 
     Fiber* fiber = std::exchange(next_, nullptr);
+    if (fiber == nullptr && worker.payoff.is_review_due()) [[unlikely]] {
+      core_.idle_workers.review(worker);
+    }
     if (fiber == nullptr) fiber = worker.policy.next(worker.index());
     if (fiber == nullptr) fiber = core_.idle_workers.find_work(worker);
     if (fiber == nullptr) return nullptr;
@@ -123,7 +126,9 @@ void Carrier::fiber_main(Transfer transfer) noexcept {
   worker.runs.store(worker.runs.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   worker.spins = 0;
   worker.begin_run(fiber);
-  worker.fibers_moved_here += std::exchange(control.worker, &worker) != &worker ? 1 : 0;
+  if (const Worker* former = std::exchange(control.worker, &worker); former != &worker && former != nullptr) {
+    worker.payoff.note_move(former->index());
+  }
   control.carrier = this;
   control.running.store(true, std::memory_order_relaxed);
   worker.ran_foreground |= !fiber.background();

@@ -16,28 +16,27 @@ constexpr int64_t kLookIntervalNs = 500;
 constexpr int64_t kDozeDivisor = 8;
 constexpr int64_t kShortestDozeNs = 50 * kMicrosecond;
 constexpr int64_t kLongestDozeNs = 500 * kMicrosecond;
-constexpr int64_t kLeastPatienceNs = 4 * kMicrosecond;
-constexpr int64_t kMostPatienceNs = 512 * kMicrosecond;
 /// Long enough for the two attempts that it takes to see that a fiber has been left waiting.
-constexpr int64_t kGlanceNs = kLeastPatienceNs + 2 * kLookIntervalNs;
-/// Stolen work has paid if it lasts this long, and that much more for each fiber whose data had to change cores.
-constexpr int64_t kWorthStealingNs = 20 * kMicrosecond;
-constexpr int64_t kWorthMovingNs = 1500;
-/// Patience wears off by this fraction with each attempt, or a thief would never find that work has grown.
-constexpr int64_t kPatienceDecay = 16;
+constexpr int64_t kGlanceNs = Payoff::kLeastPatienceNs + 2 * kLookIntervalNs;
+
+Payoff::Reading read(const WorkerState& worker, int64_t now) {
+  Payoff::Reading reading{now};
+  for (const auto& any : worker.core.workers) {
+    (any.get() == &worker ? reading.own_runs : reading.other_runs) += any->runs.load(std::memory_order_relaxed);
+  }
+  return reading;
+}
 
 }  // namespace
 
-IdleWorkers::IdleWorkers(Core& core) : core_(core), searchers_(core.config.workers) {
-  sleepers_.reserve(core.config.workers);
-}
+IdleWorkers::IdleWorkers(Core& core) : core_(core) { sleepers_.reserve(core.config.workers); }
 
 Fiber* IdleWorkers::find_work(WorkerState& worker) {
   worker.status.store(WorkerState::kSafe, std::memory_order_release);
   worker.idle.store(true);
   const bool alone = watchers_.fetch_add(1) == 0;
   int64_t watching_since_ns = now_ns();
-  adapt_patience(worker, watching_since_ns);
+  worker.payoff.went_idle(read(worker, watching_since_ns));
 
   Fiber* fiber = search(worker, alone || !core_.oversubscribed ? kSpinNs : 0);
   while (fiber == nullptr) {
@@ -60,15 +59,10 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
   return fiber;
 }
 
-void IdleWorkers::adapt_patience(WorkerState& worker, int64_t now) {
-  Searcher& searcher = searchers_[worker.index()];
-  const int64_t moves = std::exchange(worker.fibers_moved_here, 0);
-  const bool wasted =
-      searcher.stole_at_ns != 0 && now - searcher.stole_at_ns < kWorthStealingNs + moves * kWorthMovingNs;
-  searcher.patience_ns =
-      std::clamp(wasted ? searcher.patience_ns * 2 : searcher.patience_ns / 2, kLeastPatienceNs, kMostPatienceNs);
-  searcher.next_steal_ns = wasted ? now + searcher.patience_ns : now;
-  searcher.stole_at_ns = 0;
+void IdleWorkers::review(WorkerState& worker) {
+  const unsigned partner = worker.payoff.partner();
+  if (worker.payoff.review(read(worker, now_ns())) || core_.workers[partner]->idle.load()) return;
+  worker.policy.withdraw(worker.index(), partner);
 }
 
 Fiber* IdleWorkers::search(WorkerState& worker, int64_t duration_ns) {
@@ -84,17 +78,12 @@ Fiber* IdleWorkers::look(WorkerState& worker, int64_t now) {
   if (worker.has_requests()) worker.serve_requests();
   worker.fire_timers(now);
   core_.reactor.poll(worker);
-  if (Fiber* fiber = worker.policy.next(worker.index())) return fiber;
-
-  Searcher& searcher = searchers_[worker.index()];
-  if (now < searcher.next_steal_ns) return nullptr;
-  searcher.next_steal_ns = now + searcher.patience_ns;
-  searcher.patience_ns = std::max(kLeastPatienceNs, searcher.patience_ns - searcher.patience_ns / kPatienceDecay);
-  Fiber* fiber = worker.policy.steal(worker.index());
-  if (fiber != nullptr) {
-    searcher.stole_at_ns = now;
-    if (worker.recorder != nullptr) worker.recorder->stole(worker.index());
-  }
+  Fiber* fiber = worker.policy.next(worker.index());
+  const bool steals = fiber == nullptr && worker.payoff.may_steal(now);
+  if (steals) fiber = worker.policy.steal(worker.index());
+  if (fiber == nullptr) return nullptr;
+  worker.payoff.found_work(read(worker, now), steals);
+  if (steals && worker.recorder != nullptr) worker.recorder->stole(worker.index());
   return fiber;
 }
 
@@ -103,7 +92,7 @@ bool IdleWorkers::others_are_busy(WorkerState& worker) {
   for (const auto& other : core_.workers) {
     if (other.get() != &worker) readied += other->fibers_readied.load(std::memory_order_relaxed);
   }
-  return std::exchange(searchers_[worker.index()].fibers_readied, readied) != readied || core_.any_ready();
+  return std::exchange(worker.readied_elsewhere, readied) != readied || core_.any_ready();
 }
 
 void IdleWorkers::sleep(WorkerState& worker) {

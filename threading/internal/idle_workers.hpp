@@ -29,17 +29,10 @@ class IdleWorkers {
   /// Returns a fiber for `worker`, or null once the scheduler is stopping. Safepoints pass the worker by meanwhile.
   Fiber* find_work(WorkerState& worker);
 
- private:
-  /// One worker's private memory of its searches.
-  struct alignas(kCacheLine) Searcher {
-    /// The time between attempts to steal. It grows while stolen work turns out too short to pay for the move.
-    int64_t patience_ns = 0;
-    int64_t next_steal_ns = 0;
-    int64_t stole_at_ns = 0;
-    uint32_t fibers_readied = 0;
-  };
+  /// Has a busy worker give up its fibers if they cost more to move than it gains by running them.
+  void review(WorkerState& worker);
 
-  void adapt_patience(WorkerState& worker, int64_t now);
+ private:
   Fiber* search(WorkerState& worker, int64_t duration_ns);
   Fiber* look(WorkerState& worker, int64_t now);
   bool others_are_busy(WorkerState& worker);
@@ -53,7 +46,6 @@ class IdleWorkers {
   SpinLock lock_;
   std::vector<WorkerState*> sleepers_;
   bool all_blocked_armed_ = false;
-  std::vector<Searcher> searchers_;
 };
 
 }  // namespace heddle::threading

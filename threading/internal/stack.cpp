@@ -22,7 +22,7 @@ size_t whole_pages(size_t size) { return (size + kPage - 1) / kPage * kPage; }
 
 }  // namespace
 
-Stack::Stack(size_t native_size, size_t host_size, size_t colour, bool pooled) : pooled_(pooled) {
+Stack::Stack(size_t native_size, size_t host_size, size_t colour, Use use) : use_(use) {
   if (native_size > kLargestPart || host_size > kLargestPart) throw std::bad_alloc();
   const size_t below = whole_pages(native_size) + kPage / 2 + colour % kColours * kCacheLine;
   mapped_size_ = whole_pages(kGuardSize + below + host_size + kHostFramesReserve);

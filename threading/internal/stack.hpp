@@ -13,15 +13,23 @@ namespace heddle::threading {
 /// bytes stay in place after that, until another fiber moves in.
 class alignas(kCacheLine) Stack : public StackBounds {
  public:
+  enum class Use : uint8_t {
+    Private,    ///< Made for one fiber.
+    Exclusive,  ///< Pooled, with one fiber at a time, which spares each switch the lock.
+    Shared,     ///< Pooled, with any number.
+  };
+
   /// `colour` staggers origins over cache sets. Throws `std::bad_alloc`.
-  Stack(size_t native_size, size_t host_size, size_t colour, bool pooled);
+  Stack(size_t native_size, size_t host_size, size_t colour, Use use);
   Stack(const Stack&) = delete;
   Stack& operator=(const Stack&) = delete;
   ~Stack();
 
-  [[nodiscard]] bool pooled() const { return pooled_; }
+  [[nodiscard]] bool pooled() const { return use_ != Use::Private; }
+  [[nodiscard]] bool shared() const { return use_ == Use::Shared; }
 
   bool try_hold() {
+    if (!shared()) return true;
     uintptr_t expected = kFree;
     return state_.compare_exchange_strong(expected, kHeld, std::memory_order_acquire, std::memory_order_relaxed);
   }
@@ -31,6 +39,7 @@ class alignas(kCacheLine) Stack : public StackBounds {
 
   /// Returns the queued fibers, oldest first, which the caller must make ready again.
   [[nodiscard]] FiberQueue release() {
+    if (!shared()) return {};
     const uintptr_t state = state_.exchange(kFree, std::memory_order_acq_rel);
     return FiberQueue::reversed(reinterpret_cast<Fiber*>(state & ~kHeld));
   }
@@ -62,7 +71,7 @@ class alignas(kCacheLine) Stack : public StackBounds {
   Fiber* occupant_ = nullptr;
   size_t mapped_size_ = 0;
   uint32_t users_ = 0;
-  bool pooled_;
+  Use use_;
 };
 
 inline Stack& stack_of(Fiber& fiber) { return *static_cast<Stack*>(fiber.control().stack); }

@@ -7,9 +7,21 @@
 namespace heddle::threading {
 
 StackPool::StackPool(const Config& config) : config_(config), capacity_(config.stack_pool_size) {
-  pooled_.push_back(
-      std::make_unique<Stack>(config_.native_stack_size + config_.stack_size, config_.stack_size, 0, true));
-  unused_.push_back(pooled_.back().get());
+  unused_.push_back(add(map_pooled(0)));
+}
+
+/// The first half are exclusive, but for a few in case the pool cannot grow to its full size.
+std::unique_ptr<Stack> StackPool::map_pooled(size_t index) const {
+  constexpr size_t kSharedEvery = 32;
+  const bool is_shared = index >= config_.stack_pool_size / 2 || index % kSharedEvery == 0;
+  return std::make_unique<Stack>(config_.native_stack_size + config_.stack_size, config_.stack_size, index,
+                                 is_shared ? Stack::Use::Shared : Stack::Use::Exclusive);
+}
+
+Stack* StackPool::add(std::unique_ptr<Stack> stack) {
+  Stack* added = pooled_.emplace_back(std::move(stack)).get();
+  if (added->shared()) shared_.push_back(added);
+  return added;
 }
 
 Stack* StackPool::take_slowly(StackCache& cache) {
@@ -36,23 +48,22 @@ Stack* StackPool::take_unused(StackCache& cache) {
 }
 
 Stack* StackPool::take_shared() {
-  for (size_t tried = 0; tried < pooled_.size(); ++tried) {
-    if (++next_shared_ >= pooled_.size()) next_shared_ = 0;
-    if (pooled_[next_shared_]->try_hold()) return pooled_[next_shared_].get();
+  for (size_t tried = 0; tried < shared_.size(); ++tried) {
+    if (++next_shared_ >= shared_.size()) next_shared_ = 0;
+    if (shared_[next_shared_]->try_hold()) return shared_[next_shared_];
   }
   return nullptr;
 }
 
 Stack* StackPool::grow() {
   std::unique_lock guard(lock_);
-  const size_t colour = pooled_.size();
+  const size_t index = pooled_.size();
   guard.unlock();
   try {
-    auto stack =
-        std::make_unique<Stack>(config_.native_stack_size + config_.stack_size, config_.stack_size, colour, true);
+    std::unique_ptr<Stack> stack = map_pooled(index);
     stack->try_hold();
     guard.lock();
-    return pooled_.emplace_back(std::move(stack)).get();
+    return add(std::move(stack));
   } catch (const std::bad_alloc&) {
     if (!guard.owns_lock()) guard.lock();
     capacity_ = pooled_.size();
@@ -67,7 +78,7 @@ void StackPool::spill(StackCache& cache) {
 }
 
 Stack& StackPool::create_private(size_t host_size) {
-  auto owned = std::make_unique<Stack>(config_.native_stack_size + host_size, host_size, 0, false);
+  auto owned = std::make_unique<Stack>(config_.native_stack_size + host_size, host_size, 0, Stack::Use::Private);
   Stack& stack = *owned;
   const std::lock_guard guard(private_mutex_);
   private_.emplace(&stack, std::move(owned));

@@ -15,7 +15,7 @@ namespace heddle::threading {
 /// A worker's own list of unused stacks, hottest last.
 using StackCache = std::vector<Stack*>;
 
-/// Owns every stack. The lists of unused stacks are only hints: a listed stack may have been given to a fiber since,
+/// Owns every stack. The lists of unused stacks are only hints: a shared one may have been given to a fiber since,
 /// and then the next one shares it.
 class StackPool {
  public:
@@ -47,6 +47,8 @@ class StackPool {
  private:
   static constexpr size_t kBatch = 8;
 
+  [[nodiscard]] std::unique_ptr<Stack> map_pooled(size_t index) const;
+  Stack* add(std::unique_ptr<Stack> stack);
   Stack* take_slowly(StackCache& cache);
   Stack* take_unused(StackCache& cache);
   Stack* take_shared();
@@ -57,6 +59,7 @@ class StackPool {
 
   SpinLock lock_;
   std::vector<std::unique_ptr<Stack>> pooled_;
+  std::vector<Stack*> shared_;
   std::vector<Stack*> unused_;
   size_t capacity_;
   size_t next_shared_ = 0;

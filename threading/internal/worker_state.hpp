@@ -7,6 +7,7 @@
 
 #include "threading/fiber.hpp"
 #include "threading/internal/os.hpp"
+#include "threading/internal/payoff.hpp"
 #include "threading/internal/stack_pool.hpp"
 #include "threading/internal/timer_heap.hpp"
 #include "threading/policy.hpp"
@@ -29,9 +30,13 @@ enum Request : uint32_t {
   kDisplace = 128,
 };
 
-/// Gives `fiber` the permit. Returns whether it was parked, in which case the caller must make it ready.
+/// Returns true if `fiber` was parked, in which case the caller must make it ready, and otherwise leaves it the permit.
 inline bool give_permit(Fiber& fiber) {
-  return fiber.control().park_state.exchange(ParkState::Permit) == ParkState::Parked;
+  std::atomic<ParkState>& state = fiber.control().park_state;
+  ParkState seen = state.load(std::memory_order_relaxed);
+  while (!state.compare_exchange_weak(seen, seen == ParkState::Parked ? ParkState::Awake : ParkState::Permit)) {
+  }
+  return seen == ParkState::Parked;
 }
 
 /// The library's side of a worker. Methods are for the carrier that has the worker, unless they say otherwise.
@@ -71,6 +76,9 @@ class WorkerState : public Worker {
 
   /// Whether fibers have come and gone many times within this slice.
   [[nodiscard]] bool is_slice_quick() const { return runs.load(std::memory_order_relaxed) - runs_before_slice >= 32; }
+
+  /// Whether a fiber that yields is likely to be back soon.
+  [[nodiscard]] bool is_quick() const { return had_quick_slice || is_slice_quick(); }
 
   void fire_timers(int64_t now);
 
@@ -124,8 +132,10 @@ class WorkerState : public Worker {
   std::atomic<uint32_t> fibers_readied{0};
   std::atomic<uint32_t> runs{0};
   bool ran_foreground = false;
-  /// Fibers that it took up from another worker since it was last idle.
-  int64_t fibers_moved_here = 0;
+  Payoff payoff;
+  /// The sum of the others' `fibers_readied` when it last looked, while idle.
+  uint32_t readied_elsewhere = 0;
+  uint32_t yields_before_io = 0;
   /// For `spin_wait`: `runs` at the end of the last slice, whether that slice had many, and the turns in this run.
   uint32_t runs_before_slice = 0;
   bool had_quick_slice = false;

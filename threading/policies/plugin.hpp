@@ -15,7 +15,7 @@ namespace heddle::threading {
 
 /// Changes whenever a header under threading/ changes in a way that a built plug-in would notice. It takes in the size
 /// of a fiber, whose layout the accessors compile into the plug-in.
-inline constexpr unsigned kPolicyPluginVersion = 1000 + sizeof(Fiber);
+inline constexpr unsigned kPolicyPluginVersion = 2000 + sizeof(Fiber);
 
 }  // namespace heddle::threading
 

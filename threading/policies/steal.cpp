@@ -1,9 +1,11 @@
 // The default policy.
 //
 // A worker runs signalled fibers first, since they have been waiting on the outside world and seldom run long. Next
-// comes the fiber that its last one woke, whose data is hot, then new fibers, and then the queue. A woken fiber lets
+// comes the fiber that its last one woke, whose data is hot, then new fibers, and then the queue. A run that wakes
+// several is no hand-off, so they all queue, and work piles up for them meanwhile. A woken fiber lets
 // its own new children go first, or a parent that joins them in turn would wait once for each. The end of a slice
-// undoes any unfairness.
+// undoes any unfairness. If it finds a woken fiber waiting, wakers give way at once for a while, since they may be
+// ones that never park.
 //
 // Stealing is patient: a thief takes only fibers that it already saw waiting on its previous attempt. A chain of
 // hand-offs thus stays on one core, where each step costs less than moving a cache line would.
@@ -18,6 +20,9 @@
 
 namespace heddle::threading {
 namespace {
+
+/// Each costs two more switches, and may break up a batch of work.
+constexpr int kMostGivingWay = 64;
 
 enum class Victim : uint8_t { Round, Random, Busiest };
 
@@ -42,17 +47,31 @@ struct alignas(kCacheLine) Local {
     while (Fiber* fiber = batch.pop_front()) queues.push(RunQueues::kOrdinary, *fiber);
   }
 
+  void queue_run_next() {
+    if (Fiber* fiber = run_next.take()) queues.push(RunQueues::kOrdinary, *fiber);
+  }
+
+  void queue_all() {
+    while (Fiber* fiber = newcomers.pop(nullptr)) queues.push(RunQueues::kOrdinary, *fiber);
+    queue_run_next();
+  }
+
   RunNext run_next;
   RunQueues queues;
   Newcomers newcomers;
 
   // The rest is private to the worker.
   const Fiber* running = nullptr;
+  /// By the fiber that is running.
+  const Fiber* last_woken = nullptr;
   bool may_have_signalled = false;
   bool ran_signalled = false;
   bool ran_queued = false;
   /// Set for one slice after signalled fibers took up a whole one.
   bool queue_first = false;
+  /// How many more wakers give way to the fiber that they wake, and the one that is about to.
+  int giving_way = 0;
+  const Fiber* gives_way = nullptr;
   size_t last_victim = 0;
   Random random{0};
   std::vector<Sample> samples;
@@ -69,7 +88,10 @@ class StealPolicy final : public Policy {
 
   void ready(unsigned worker, Fiber& fiber, Readiness why) override {
     Local& local = locals_[worker];
-    if (uses_run_next && why == Readiness::Woken && local.run_next.try_fill(fiber)) return;
+    if (uses_run_next && why == Readiness::Woken && try_to_run_next(worker, fiber)) return;
+    if (why == Readiness::Displaced && std::exchange(local.gives_way, nullptr) == &fiber) {
+      return local.queues.push_front(fiber);
+    }
     if (uses_run_next && why == Readiness::Spawned) return local.newcomers.add(fiber, local.running);
     local.may_have_signalled |= why == Readiness::Signalled;
     local.queues.push(why == Readiness::Signalled ? RunQueues::kSignalled : RunQueues::kOrdinary, fiber);
@@ -77,6 +99,7 @@ class StealPolicy final : public Policy {
 
   Fiber* next(unsigned worker) override {
     Local& local = locals_[worker];
+    local.last_woken = nullptr;
     Fiber* fiber = take_own(local);
     if (fiber != nullptr) local.running = fiber;
     return fiber;
@@ -103,14 +126,19 @@ class StealPolicy final : public Policy {
 
   void end_slice(unsigned worker) override {
     Local& local = locals_[worker];
-    while (Fiber* fiber = local.newcomers.pop(nullptr)) local.queues.push(RunQueues::kOrdinary, *fiber);
-    if (Fiber* fiber = local.run_next.take()) local.queues.push(RunQueues::kOrdinary, *fiber);
+    if (local.last_woken != nullptr && has_ready(worker)) local.giving_way = kMostGivingWay;
+    local.queue_all();
     local.queue_first = local.ran_signalled && !local.ran_queued;
     local.ran_signalled = local.ran_queued = false;
     if (locals_.size() == 1) return;
     // Busy workers never steal, so this is what gives fibers on a crowded worker their share.
     Local& other = locals_[next_victim(worker)];
     local.adopt(other.queues.take_oldest(half_of(other.queues.size() - local.queues.size())));
+  }
+
+  void withdraw(unsigned worker, unsigned partner) override {
+    locals_[worker].queue_all();
+    locals_[worker].queues.pass_to(locals_[partner].queues);
   }
 
   [[nodiscard]] bool has_ready(unsigned worker) const override {
@@ -124,6 +152,22 @@ class StealPolicy final : public Policy {
   bool uses_run_next = true;
 
  private:
+  bool try_to_run_next(unsigned worker, Fiber& fiber) {
+    Local& local = locals_[worker];
+    const Fiber* first = std::exchange(local.last_woken, &fiber);
+    if (first != nullptr) {
+      if (local.run_next.peek() == first) local.queue_run_next();
+      return false;
+    }
+    if (!local.run_next.try_fill(fiber)) return false;
+    if (local.giving_way != 0) {
+      --local.giving_way;
+      local.gives_way = local.running;
+      preempt(worker);
+    }
+    return true;
+  }
+
   static Fiber* take_own(Local& local) {
     if (local.may_have_signalled && !local.queue_first) {
       if (Fiber* fiber = take_signalled(local)) return fiber;

@@ -48,6 +48,12 @@ class RunQueues {
     add_unshared(pushed_, 1);
   }
 
+  void push_front(Fiber& fiber) {
+    const std::lock_guard guard(lock_);
+    lanes_[kOrdinary].push_front(fiber);
+    add_unshared(pushed_, 1);
+  }
+
   Fiber* pop(Lane lane) {
     if (size() == 0) return nullptr;
     const std::lock_guard guard(lock_);
@@ -72,6 +78,19 @@ class RunQueues {
     }
     add_unshared(taken_, count);
     return batch;
+  }
+
+  /// Moves every fiber to the back of the ordinary lane of another worker.
+  void pass_to(RunQueues& other) {
+    FiberQueue all;
+    std::unique_lock own(lock_);
+    const int64_t count = size();
+    for (FiberQueue& lane : lanes_) all.append(lane);
+    add_unshared(taken_, count);
+    own.unlock();
+    const std::lock_guard guard(other.lock_);
+    other.lanes_[kOrdinary].append(all);
+    add_unshared(other.pushed_, count);
   }
 
  private:

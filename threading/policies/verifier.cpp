@@ -39,6 +39,11 @@ class Verifier final : public Policy {
     policy_->end_slice(worker);
   }
 
+  void withdraw(unsigned worker, unsigned partner) override {
+    const std::shared_lock moving(moves_);
+    policy_->withdraw(worker, partner);
+  }
+
   [[nodiscard]] bool has_ready(unsigned worker) const override { return policy_->has_ready(worker); }
   [[nodiscard]] Interests interests() const override { return policy_->interests(); }
 

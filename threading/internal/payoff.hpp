@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+
+#include "threading/clock.hpp"
+
+namespace heddle::threading {
+
+/// One worker's account of whether it helps. A fiber that changes cores drags its stack and data along, so fibers that
+/// do little between such moves are faster on one core. A worker that finds so steals less often, or even gives up the
+/// fibers that it has.
+///
+/// Where runs are brief their number stands for progress, so the worker compares how many all workers make while it is
+/// busy with how many they made while it was idle. Only that worker may call.
+class Payoff {
+ public:
+  static constexpr int64_t kLeastPatienceNs = 4 * kMicrosecond;
+
+  /// The clock, and the runs so far of this worker and of all the others. Counts wrap.
+  struct Reading {
+    int64_t now_ns = 0;
+    uint32_t own_runs = 0;
+    uint32_t other_runs = 0;
+  };
+
+  /// A fiber that last ran on the worker `from` now runs here.
+  void note_move(unsigned from) {
+    ++moves_;
+    partner_ = from;
+  }
+
+  /// The worker that it last had a fiber from.
+  [[nodiscard]] unsigned partner() const { return partner_; }
+
+  [[nodiscard]] bool is_review_due() const { return moves_ >= kMovesPerReview; }
+
+  /// Returns whether the time since the last review or steal has paid.
+  bool review(const Reading& reading);
+
+  void went_idle(const Reading& reading);
+
+  /// Whether it is time for another attempt, which this counts as made.
+  bool may_steal(int64_t now_ns);
+
+  /// Ends the idleness.
+  void found_work(const Reading& reading, bool is_stolen);
+
+ private:
+  /// More than one steal brings, so that fibers which then keep to themselves can stay.
+  static constexpr int64_t kMovesPerReview = 128;
+
+  [[nodiscard]] bool has_paid(const Reading& reading) const;
+
+  /// Moves are counted from `since_`.
+  int64_t moves_ = 0;
+  unsigned partner_ = 0;
+  /// The start of the present period, busy or idle.
+  Reading since_;
+  bool is_stolen_ = false;
+  /// The length of the period before, if that did not pay.
+  int64_t wasted_ns_ = 0;
+  /// The others' runs in a nanosecond of the last long idleness, and when that ended.
+  double rate_without_ = 0;
+  int64_t rate_measured_ns_ = 0;
+  /// The time between attempts to steal. It grows while stolen work does not pay.
+  int64_t patience_ns_ = kLeastPatienceNs;
+  int64_t next_steal_ns_ = 0;
+};
+
+}  // namespace heddle::threading
