@@ -77,11 +77,14 @@ class alignas(threading::kCacheLine) Thread final : public Mutator, public LowAl
   std::atomic<bool> park_permit = false;
   /// Whether the VM waits for it before it exits.
   bool is_daemon = true;
+  /// Whether it has ever waited to read a socket, and whether it has also written to one since its last read.
+  bool waits_for_sockets = false;
+  bool expects_reply = false;
   /// How often it has had to wait for a monitor, and has waited, slept or parked.
   uint32_t blocked_count = 0;
   uint32_t waited_count = 0;
   /// Which list of live threads it is on, and the links there.
-  uint8_t list = 0;
+  uint16_t list = 0;
   Thread* previous = nullptr;
   Thread* next = nullptr;
 

@@ -37,6 +37,7 @@ class NonBlocking {
 /// The library only waits here after a call has failed, and then tries that again whatever the answer.
 int32_t poll_socket(Thread& thread, Handle descriptor, int32_t events, int64_t timeout_ms) {
   if (timeout_ms == 0) return call_library<int32_t>(thread);
+  thread.waits_for_sockets |= events == POLLIN;
   return await(thread, descriptor_of(thread, descriptor), events, timeout_ms) == IoResult::Ready ? events : 0;
 }
 

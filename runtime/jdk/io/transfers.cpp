@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "runtime/jdk/io/descriptors.hpp"
 #include "runtime/jdk/io/natives.hpp"
@@ -32,6 +33,7 @@ ssize_t try_receive(Thread& thread, int fd, Buffers buffers) {
 
 ssize_t try_send(Thread& thread, int fd, Buffers buffers) {
   constexpr int kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
+  thread.expects_reply = thread.waits_for_sockets;
   return system_call(thread, [&] {
     if (buffers.size() == 1)
       return syscall(SYS_sendto, fd, buffers[0].iov_base, buffers[0].iov_len, kFlags, nullptr, 0);
@@ -55,6 +57,7 @@ int64_t read_file(Thread& thread, int fd, Buffers /*buffers*/) {
 }
 
 int64_t read_socket(Thread& thread, int fd, Buffers buffers) {
+  if (std::exchange(thread.expects_reply, false)) threading::yield_before_io(thread);
   const ssize_t result = try_receive(thread, fd, buffers);
   if (result >= 0) return result == 0 ? int64_t{kEndOfFile} : result;
   switch (-result) {
