@@ -36,7 +36,18 @@ Array* vm_properties(Thread& thread) {
 Array* runtime_arguments(Thread& thread) { return new_strings_from_utf8(thread, vm_options().vm_arguments); }
 
 /// The library sizes its pools by this, so it is the parallelism that Java threads really have.
-int32_t available_processors(Object* /*runtime*/) { return static_cast<int32_t>(vm_options().threading.workers); }
+/// These ask only so as to spin before they park, which pays where parking takes microseconds. Here it takes less than
+/// the spin, and the thread that they wait for is most often queued behind them.
+bool spins_on_many_processors(const Class& type) {
+  return type.name == "java/util/concurrent/Exchanger" || type.name == "java/util/concurrent/Phaser" ||
+         type.name == "java/util/concurrent/LinkedTransferQueue$DualNode";
+}
+
+int32_t available_processors(Thread& thread, Object* /*runtime*/) {
+  Activation caller = thread.frames();
+  if (++caller && spins_on_many_processors(*caller.method().holder)) return 1;
+  return static_cast<int32_t>(vm_options().threading.workers);
+}
 
 int64_t free_memory(Object* /*runtime*/) {
   return std::max<int64_t>(0, static_cast<int64_t>(vm.heap->capacity() - vm.heap->used()));
@@ -67,7 +78,7 @@ void add_system_natives() {
               });
   add_natives("java/lang/Runtime",
               {
-                  leaf<available_processors>("availableProcessors"),
+                  native<available_processors>("availableProcessors"),
                   leaf<free_memory>("freeMemory"),
                   leaf<[](Object* /*runtime*/) { return uint64_t{vm.heap->capacity()}; }>("totalMemory"),
                   leaf<[](Object* /*runtime*/) { return uint64_t{vm.heap->max_capacity()}; }>("maxMemory"),
