@@ -171,6 +171,14 @@ void notify(Thread& thread, Object* object, bool all) {
   all ? monitor->notify_all(thread) : monitor->notify(thread);
 }
 
+void notify_all_of_change(Thread& thread, Handle object) {
+  // Whoever takes the lock after this look sees the change.
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (lock_word(object.get()) == 0) return;
+  const Synchronized lock(thread, object);
+  notify(thread, object.get(), true);
+}
+
 void change_and_notify_all(Thread& thread, Handle object, threading::FunctionRef change) {
   // A free lock has no waiters, and one that is held without a poll needs no record.
   if (uint32_t free = 0; std::atomic_ref(object->lock_word).compare_exchange_strong(free, compress(&thread))) {

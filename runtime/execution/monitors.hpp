@@ -60,6 +60,9 @@ void notify(Thread& thread, Object* object, bool all);
 /// Runs `change` under the object's monitor, and wakes all that wait in it. `change` must not poll or throw.
 void change_and_notify_all(Thread& thread, Handle object, threading::FunctionRef change);
 
+/// Wakes all that wait in the object's monitor, after a change that was made without it.
+void notify_all_of_change(Thread& thread, Handle object);
+
 /// Frees the monitors of dead objects and deflates idle ones.
 void sweep_monitors(const gc::Liveness& liveness);
 

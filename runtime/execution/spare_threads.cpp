@@ -1,22 +1,19 @@
 #include "runtime/execution/spare_threads.hpp"
 
-#include <array>
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "runtime/execution/vm_state.hpp"
 #include "threading/reuse.hpp"
-#include "threading/spin_lock.hpp"
+#include "threading/scheduler.hpp"
 
 namespace heddle::runtime {
 namespace {
 
 /// Looking at the other workers takes their cache lines, so it is done for a batch of threads at a time.
-constexpr size_t kBatch = 16;
+constexpr size_t kBatch = 32;
 /// These start without a charge to the heap, so their number bounds what that adds to the next pause.
 constexpr size_t kKeptOverCollections = 1024;
-/// Workers beyond this many share.
-constexpr size_t kPools = 32;
 
 /// A thread moves from `ended` through `in_grace` to `reusable`.
 struct alignas(threading::kCacheLine) Pool {
@@ -37,7 +34,6 @@ struct alignas(threading::kCacheLine) Pool {
     threads.clear();
   }
 
-  threading::SpinLock lock;
   std::vector<Thread*> ended;
   std::vector<Thread*> in_grace;
   std::vector<Thread*> reusable;
@@ -45,22 +41,18 @@ struct alignas(threading::kCacheLine) Pool {
   size_t asked = 0;
 };
 
-/// Never destroyed: fibers run while the process exits.
-std::array<Pool, kPools>& pools = *new std::array<Pool, kPools>;
-
-Pool& pool_of(Thread& thread) { return pools[thread.worker().index() % kPools]; }
+/// One for each worker. Never destroyed: fibers run while the process exits.
+std::vector<Pool>& pools() {
+  static auto& all = *new std::vector<Pool>(vm.scheduler->config().workers);
+  return all;
+}
 
 }  // namespace
 
-void discard_thread(Thread& ended) {
-  Pool& pool = pool_of(ended);
-  const std::lock_guard guard(pool.lock);
-  pool.ended.push_back(&ended);
-}
+void discard_thread(Thread& ended, unsigned worker) { pools()[worker].ended.push_back(&ended); }
 
 Thread* reuse_thread(Thread& parent, Thread::Body body) {
-  Pool& pool = pool_of(parent);
-  const std::lock_guard guard(pool.lock);
+  Pool& pool = pools()[parent.worker().index()];
   pool.advance(parent);
   if (pool.reusable.empty()) return nullptr;
   Thread& spare = *pool.reusable.back();
@@ -69,7 +61,7 @@ Thread* reuse_thread(Thread& parent, Thread::Body body) {
 }
 
 void free_spare_threads() {
-  for (Pool& pool : pools) {
+  for (Pool& pool : pools()) {
     for (std::vector<Thread*>* threads : {&pool.ended, &pool.in_grace}) {
       pool.make_reusable(*threads);
       threads->shrink_to_fit();

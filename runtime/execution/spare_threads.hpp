@@ -6,8 +6,8 @@
 
 namespace heddle::runtime {
 
-/// Takes over a thread that is on no list any more. For its `Fiber::finished`.
-void discard_thread(Thread& ended);
+/// Takes over a thread that is on no list any more. The caller has `worker`, or has stopped the world.
+void discard_thread(Thread& ended, unsigned worker);
 
 /// A new thread in the place of an ended one, or null if there is none to hand. Does not collect.
 Thread* reuse_thread(Thread& parent, Thread::Body body);

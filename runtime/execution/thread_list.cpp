@@ -1,8 +1,9 @@
 #include "runtime/execution/thread_list.hpp"
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <mutex>
+#include <vector>
 
 #include "gc/memory_limit.hpp"
 #include "runtime/classes/jdk_facts.hpp"
@@ -39,13 +40,9 @@ KnownField<int32_t>& status_field() { return jdk().has_thread_holder ? holder_st
 
 /// The OS would kill the process rather than refuse it a page, so memory is checked whenever this many more are alive.
 constexpr size_t kThreadsPerMemoryCheck = 4096;
-/// Workers beyond this many share lists.
-constexpr size_t kWorkerLists = 32;
 
-/// Platform threads are on the first list. Virtual ones are many, need no order and are all daemons, so each goes on
-/// a list of the worker that started it, and workers share nothing when they start and end them.
-struct alignas(threading::kCacheLine) ThreadList {
-  threading::SpinLock lock;
+/// Oldest first. Not synchronised.
+struct ThreadList {
   Thread* oldest = nullptr;
   Thread* youngest = nullptr;
   /// Those that only a collection may free, chained through `next`.
@@ -54,39 +51,117 @@ struct alignas(threading::kCacheLine) ThreadList {
   /// Memory is checked when `size` passes this.
   size_t allowance = kThreadsPerMemoryCheck;
 
-  // The rest is used in the first list alone.
+  /// Returns whether it is time to check memory.
+  bool add(Thread& thread) {
+    thread.previous = std::exchange(youngest, &thread);
+    (thread.previous != nullptr ? thread.previous->next : oldest) = &thread;
+    return ++size > allowance;
+  }
+
+  void allow_more() { allowance = size + kThreadsPerMemoryCheck; }
+
+  void remove(Thread& thread, bool is_reusable) {
+    (thread.previous != nullptr ? thread.previous->next : oldest) = thread.next;
+    (thread.next != nullptr ? thread.next->previous : youngest) = thread.previous;
+    if (!is_reusable) thread.next = std::exchange(retired, &thread);
+    --size;
+  }
+
+  void for_each(const std::function<void(Thread&)>& visit) const {
+    for (Thread* thread = oldest; thread != nullptr; thread = thread->next) visit(*thread);
+  }
+
+  void free_retired() {
+    while (retired != nullptr) delete std::exchange(retired, retired->next);
+  }
+};
+
+/// Platform threads and the VM's own.
+struct alignas(threading::kCacheLine) SharedList {
+  threading::SpinLock lock;
+  ThreadList list;
   size_t non_daemons = 0;
   /// Waits for `non_daemons` to fall.
   Thread* last_waiter = nullptr;
   ThreadCounts counts;
 
-  /// Returns whether it is time to check memory.
   bool add(Thread& thread) {
     const std::lock_guard guard(lock);
-    thread.previous = std::exchange(youngest, &thread);
-    (thread.previous != nullptr ? thread.previous->next : oldest) = &thread;
     non_daemons += thread.is_daemon ? 0 : 1;
-    return ++size > allowance;
+    return list.add(thread);
   }
 
   void allow_more() {
     const std::lock_guard guard(lock);
-    allowance = size + kThreadsPerMemoryCheck;
+    list.allow_more();
   }
 
   /// Returns a thread to wake, or null.
   Thread* remove(Thread& thread, bool is_reusable) {
     const std::lock_guard guard(lock);
-    (thread.previous != nullptr ? thread.previous->next : oldest) = thread.next;
-    (thread.next != nullptr ? thread.next->previous : youngest) = thread.previous;
-    if (!is_reusable) thread.next = std::exchange(retired, &thread);
-    --size;
+    list.remove(thread, is_reusable);
     return !thread.is_daemon && --non_daemons <= 1 ? last_waiter : nullptr;
   }
 };
 
-constinit std::array<ThreadList, 1 + kWorkerLists> lists;
-constinit ThreadList& threads = lists.front();
+constinit SharedList threads;
+
+bool is_reusable(const Thread& ended) { return ended.jni == nullptr; }
+
+/// Virtual threads are many, need no order and are all daemons, so each stays on a list of the worker that started it.
+/// Only that worker or a safepoint changes the list, which therefore needs no lock.
+class alignas(threading::kCacheLine) WorkerList : public ThreadList {
+ public:
+  void retire(Thread& ended) {
+    remove(ended, is_reusable(ended));
+    if (is_reusable(ended)) discard_thread(ended, ended.list - 1);
+  }
+
+  /// For any other worker.
+  void send_back(Thread& ended) {
+    const std::lock_guard guard(lock_);
+    sent_back_.push_back(&ended);
+    if (sent_back_.size() == kBatch) has_batch_.store(true, std::memory_order_relaxed);
+  }
+
+  [[nodiscard]] bool has_batch() const { return has_batch_.load(std::memory_order_relaxed); }
+
+  void retire_sent_back() {
+    const std::lock_guard guard(lock_);
+    for (Thread* ended : sent_back_) retire(*ended);
+    std::vector<Thread*>().swap(sent_back_);
+    has_batch_.store(false, std::memory_order_relaxed);
+  }
+
+ private:
+  static constexpr size_t kBatch = 32;
+
+  std::atomic<bool> has_batch_ = false;
+  alignas(threading::kCacheLine) threading::SpinLock lock_;
+  std::vector<Thread*> sent_back_;
+};
+
+/// Never destroyed: fibers run while the process exits.
+std::vector<WorkerList>& worker_lists() {
+  static auto& lists = *new std::vector<WorkerList>(vm.scheduler->config().workers);
+  return lists;
+}
+
+template <typename List>
+void start_on(List& list, Thread& thread, size_t stack_size) {
+  const bool must_check = list.add(thread);
+  try {
+    if (must_check) {
+      if (gc::is_memory_nearly_used_up()) throw std::bad_alloc();
+      list.allow_more();
+    }
+    // A small stack would save nothing, since the pooled ones are shared.
+    vm.scheduler->spawn(thread, stack_size != 0 && stack_size > vm.scheduler->config().stack_size ? stack_size : 0);
+  } catch (const std::bad_alloc&) {
+    list.remove(thread, false);
+    throw;
+  }
+}
 
 void count_start(const Thread& thread) {
   if (!is_platform_thread(thread)) return;
@@ -103,22 +178,13 @@ void count_end(const Thread& thread) {
 
 }  // namespace
 
-void make_virtual(Thread& parent, Thread& thread) { thread.list = 1 + parent.worker().index() % kWorkerLists; }
+void make_virtual(Thread& parent, Thread& thread) { thread.list = 1 + parent.worker().index(); }
 
 void start_thread(Thread& thread, size_t stack_size) {
-  ThreadList& list = lists[thread.list];
-  const bool must_check = list.add(thread);
-  try {
-    if (must_check) {
-      if (gc::is_memory_nearly_used_up()) throw std::bad_alloc();
-      list.allow_more();
-    }
-    // A small stack would save nothing, since the pooled ones are shared.
-    vm.scheduler->spawn(thread, stack_size > vm.scheduler->config().stack_size ? stack_size : 0);
-  } catch (const std::bad_alloc&) {
-    list.remove(thread, false);
-    throw;
-  }
+  if (thread.list == 0) return start_on(threads, thread, stack_size);
+  WorkerList& list = worker_lists()[thread.list - 1];
+  if (list.has_batch()) list.retire_sent_back();
+  start_on(list, thread, stack_size);
 }
 
 void attach_thread(Thread& thread) {
@@ -128,23 +194,40 @@ void attach_thread(Thread& thread) {
 }
 
 void retire_thread(Thread& thread) {
-  const bool is_reusable = thread.jni == nullptr;
-  if (Thread* waiter = lists[thread.list].remove(thread, is_reusable)) threading::unpark(thread, *waiter);
-  if (is_reusable) discard_thread(thread);
+  const unsigned worker = thread.worker().index();
+  if (thread.list != 0) {
+    WorkerList& list = worker_lists()[thread.list - 1];
+    return thread.list == 1 + worker ? list.retire(thread) : list.send_back(thread);
+  }
+  if (Thread* waiter = threads.remove(thread, is_reusable(thread))) threading::unpark(thread, *waiter);
+  if (is_reusable(thread)) discard_thread(thread, worker);
 }
 
 void free_retired_threads() {
-  free_spare_threads();
-  for (ThreadList& list : lists) {
-    while (list.retired != nullptr) delete std::exchange(list.retired, list.retired->next);
+  threads.list.free_retired();
+  for (WorkerList& list : worker_lists()) {
+    list.retire_sent_back();
+    list.free_retired();
   }
+  free_spare_threads();
 }
 
 void for_each_thread(const std::function<void(Thread&)>& visit) {
-  for (ThreadList& list : lists) {
-    const std::lock_guard guard(list.lock);
-    for (Thread* thread = list.oldest; thread != nullptr; thread = thread->next) visit(*thread);
+  {
+    const std::lock_guard guard(threads.lock);
+    threads.list.for_each(visit);
   }
+  for (WorkerList& list : worker_lists()) {
+    list.retire_sent_back();
+    list.for_each(visit);
+  }
+}
+
+void for_each_platform_thread(const std::function<void(Thread&)>& visit) {
+  const std::lock_guard guard(threads.lock);
+  threads.list.for_each([&](Thread& thread) {
+    if (thread.object) visit(thread);
+  });
 }
 
 Thread* thread_of(Object* thread_object) { return reinterpret_cast<Thread*>(thread_eetop.get(thread_object)); }
@@ -164,11 +247,18 @@ void unbind_unstarted_thread_object(Object* thread_object) {
 void unbind_thread_object(Thread& thread) {
   threading::refresh_name(thread);
   const Local object(thread, thread.object.get());
-  change_and_notify_all(thread, object, [&] {
+  const auto terminate = [&] {
     count_end(thread);
     status_field().set(thread_fields(object.get()), kTerminated);
     thread_eetop.set(object, 0);
-  });
+  };
+  if (thread.list == 0) {
+    change_and_notify_all(thread, object, terminate);
+  } else {
+    // As in HotSpot, holding a virtual thread's monitor does not keep it alive.
+    terminate();
+    notify_all_of_change(thread, object);
+  }
   thread.object = Ref();
 }
 

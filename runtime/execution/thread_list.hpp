@@ -28,9 +28,12 @@ void retire_thread(Thread& thread);
 /// Frees the threads that have ended. For safepoints.
 void free_retired_threads();
 
-/// Visits the live threads: platform ones oldest first, and then virtual ones. `visit` must not poll; it may look at
-/// stacks only during a safepoint.
+/// Visits the live threads: platform ones oldest first, and then virtual ones. Only during a safepoint, or where
+/// there is one worker.
 void for_each_thread(const std::function<void(Thread&)>& visit);
+
+/// Oldest first, at any time. `visit` must not poll; it may look at stacks only during a safepoint.
+void for_each_platform_thread(const std::function<void(Thread&)>& visit);
 
 /// The thread that runs a java.lang.Thread, or null if it is not alive. Good until the next poll.
 Thread* thread_of(Object* thread_object);

@@ -38,9 +38,7 @@ constexpr int64_t kNotTimed = -1;
 
 std::vector<Thread*> platform_threads() {
   std::vector<Thread*> threads;
-  for_each_thread([&](Thread& thread) {
-    if (is_platform_thread(thread)) threads.push_back(&thread);
-  });
+  for_each_platform_thread([&](Thread& thread) { threads.push_back(&thread); });
   return threads;
 }
 

@@ -5,8 +5,10 @@
 #include <atomic>
 
 #include "runtime/execution/known.hpp"
+#include "runtime/execution/thread_list.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/natives/threads.hpp"
+#include "threading/safepoint.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -41,10 +43,14 @@ constinit KnownMethod stream_of{"java/util/Arrays", "stream", "([Ljava/lang/Obje
 
 /// The threads that belong to no other container, read off the VM's own lists.
 Array* members_of_root(Thread& thread, Handle root) {
-  return threads_where(thread, [&](const Thread& other) {
-    if (!other.object) return false;
-    Object* container = thread_container.get(other.object.get());
-    return container == nullptr || container == root.get();
+  return array_of_threads(thread, [&](std::vector<Ref>& members) {
+    threading::stop_the_world(thread, threading::Cause::ThreadDump, [&] {
+      for_each_thread([&](const Thread& other) {
+        if (!other.object) return;
+        Object* container = thread_container.get(other.object.get());
+        if (container == nullptr || container == root.get()) members.push_back(other.object);
+      });
+    });
   });
 }
 

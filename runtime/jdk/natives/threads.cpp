@@ -135,7 +135,11 @@ void set_priority(Object* self, int32_t priority) {
   thread_priority.field().set(thread_fields(self), priority);
 }
 
-Array* all_threads(Thread& thread) { return threads_where(thread, is_platform_thread); }
+Array* all_threads(Thread& thread) {
+  return array_of_threads(thread, [](std::vector<Ref>& objects) {
+    for_each_platform_thread([&](const Thread& other) { objects.push_back(other.object); });
+  });
+}
 
 Array* dump_threads(Thread& thread, Handle threads) {
   return dump_stack_traces(thread, require_non_null(thread, threads), kMaxStackTraceDepth);
@@ -185,22 +189,11 @@ void throw_interrupted(Thread& thread, std::string_view message) {
   throw_object(thread, new_throwable(thread, "java/lang/InterruptedException", message, nullptr));
 }
 
-Array* threads_where(Thread& thread, const std::function<bool(const Thread&)>& is_wanted) {
-  // Allocating may collect, so the array is made first, and again if more threads have started since.
-  std::vector<Object*> objects;
-  Array* result = nullptr;
-  do {
-    result = new_array_of(thread, thread_class.get(thread), static_cast<int32_t>(objects.size()));
-    objects.clear();
-    for_each_thread([&](const Thread& other) {
-      if (is_wanted(other)) objects.push_back(other.object.get());
-    });
-  } while (objects.size() > static_cast<size_t>(result->length));
-  for (size_t i = 0; i < objects.size(); i++) gc::write_ref(result, result->data<Ref>() + i, Ref(objects[i]));
-  const Local spacious(thread, result);
-  const Local exact(thread, new_array(thread, class_of(result), static_cast<int32_t>(objects.size())));
-  copy_array(thread, spacious, 0, exact, 0, exact.array()->length);
-  return exact.array();
+Array* array_of_threads(Thread& thread, const std::function<void(std::vector<Ref>&)>& list) {
+  Class& component = thread_class.get(thread);
+  const ExtraRoots objects(thread);
+  list(*objects);
+  return make_array(thread, component, objects->size(), [&](size_t i) { return (*objects)[i].get(); });
 }
 
 void add_thread_natives() {

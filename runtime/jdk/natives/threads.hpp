@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "runtime/execution/thread.hpp"
 #include "threading/clock.hpp"
@@ -18,8 +19,8 @@ void check_timeout(Thread& thread, int64_t timeout);
 /// Clears the interrupt flag and throws InterruptedException. A default-constructed message stands for none.
 [[noreturn]] void throw_interrupted(Thread& thread, std::string_view message);
 
-/// The live threads for which `is_wanted`, which must not poll, as a Thread[].
-Array* threads_where(Thread& thread, const std::function<bool(const Thread&)>& is_wanted);
+/// A Thread[] of the objects that `list` appends. They are roots meanwhile, and `list` must run no Java code.
+Array* array_of_threads(Thread& thread, const std::function<void(std::vector<Ref>&)>& list);
 
 /// thread_identity.cpp
 void add_thread_identity_natives();
