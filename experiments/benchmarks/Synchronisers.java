@@ -1,4 +1,6 @@
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,9 @@ import java.util.function.IntFunction;
  * use it. Usage: Synchronisers THREADS [CASE...]. -Dthreads=virtual selects virtual threads, from Java 21.
  */
 public class Synchronisers {
-  private static final long LEAST_NANOSECONDS = 50_000_000;
+  private static final long TARGET_NANOSECONDS = 40_000_000;
+  private static final int LEAST_ROUNDS = 8;
+  private static final int MOST_WARMING_THREADS = 100;
   private static final int REPETITIONS = 3;
   private static final ThreadFactory FACTORY = factory();
   private static final Map<String, Case> CASES = new LinkedHashMap<>();
@@ -22,6 +26,8 @@ public class Synchronisers {
   interface Case {
     long time(int threads, int rounds) throws Exception;
   }
+
+  record Run(int rounds, long nanoseconds) {}
 
   interface Step {
     void run(int member, int round) throws Exception;
@@ -43,6 +49,18 @@ public class Synchronisers {
     });
     team("ReentrantLock", threads -> locking(new ReentrantLock(), null));
     team("ReentrantLock-fair", threads -> locking(new ReentrantLock(true), null));
+    team("Condition", threads -> {
+      Lock lock = new ReentrantLock();
+      Condition[] turns = new Condition[threads];
+      Arrays.setAll(turns, i -> lock.newCondition());
+      int[] whose = new int[1];
+      return (member, round) -> {
+        lock.lock();
+        while (whose[0] != member) turns[member].await();
+        turns[whose[0] = (member + 1) % threads].signal();
+        lock.unlock();
+      };
+    });
     team("ReentrantReadWriteLock", threads -> mostlyReading(new ReentrantReadWriteLock()));
     team("StampedLock", threads -> mostlyReading(new StampedLock().asReadWriteLock()));
     team("Semaphore", threads -> {
@@ -98,10 +116,12 @@ public class Synchronisers {
         turns.get((member + 1) % threads).complete(passes + 1);
       };
     });
+    executor("single-thread", threads -> Executors.newSingleThreadExecutor(FACTORY));
     executor("fixed-pool", threads -> Executors.newFixedThreadPool(threads, FACTORY));
     executor("cached-pool", threads -> Executors.newCachedThreadPool(FACTORY));
     executor("scheduled-pool", threads -> Executors.newScheduledThreadPool(threads, FACTORY));
     executor("ForkJoinPool", ForkJoinPool::new);
+    if (Runtime.version().feature() >= 21) executor("thread-per-task", threads -> threadPerTask());
   }
 
   static final class Due implements Delayed {
@@ -123,15 +143,26 @@ public class Synchronisers {
     all.get();
   }
 
-  /** Prints the name, the median time and the number of operations. Finding a long enough run is the warm-up. */
+  /** Prints the name, the median time and the number of operations. A slow case is timed only once. */
   private static void report(String name, int threads) throws Exception {
     Case subject = CASES.get(name);
-    int rounds = 4;
-    while (subject.time(threads, rounds) < LEAST_NANOSECONDS) rounds *= 2;
+    // A crowd makes so few rounds that its code would still be cold.
+    if (threads > MOST_WARMING_THREADS) calibrate(subject, MOST_WARMING_THREADS);
+    Run first = calibrate(subject, threads);
     List<Long> times = new ArrayList<>();
-    while (times.size() < REPETITIONS) times.add(subject.time(threads, rounds));
+    if (first.nanoseconds > 8 * TARGET_NANOSECONDS) times.add(first.nanoseconds);
+    else while (times.size() < REPETITIONS) times.add(subject.time(threads, first.rounds));
     times.sort(null);
-    System.out.println(name + " " + times.get(REPETITIONS / 2) + " " + (long) threads * rounds);
+    System.out.println(name + " " + times.get(times.size() / 2) + " " + (long) threads * first.rounds);
+  }
+
+  /** Makes ever longer runs, which warm the code up, and returns the first that is long enough. */
+  private static Run calibrate(Case subject, int threads) throws Exception {
+    for (int rounds = LEAST_ROUNDS; ; ) {
+      long nanoseconds = subject.time(threads, rounds);
+      if (nanoseconds >= TARGET_NANOSECONDS) return new Run(rounds, nanoseconds);
+      rounds = (int) Math.ceil(rounds * Math.min(4, 1.25 * TARGET_NANOSECONDS / nanoseconds));
+    }
   }
 
   private static void team(String name, IntFunction<Step> prepare) {
@@ -202,6 +233,15 @@ public class Synchronisers {
 
   private static void check(long actual, long expected) {
     if (actual != expected) throw new IllegalStateException("expected " + expected + ", got " + actual);
+  }
+
+  private static ExecutorService threadPerTask() {
+    try {
+      Method create = Executors.class.getMethod("newThreadPerTaskExecutor", ThreadFactory.class);
+      return (ExecutorService) create.invoke(null, FACTORY);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private static ThreadFactory factory() {
