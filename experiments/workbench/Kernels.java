@@ -84,7 +84,7 @@ public class Kernels {
         result = kernel.invoke(null, Integer.parseInt(args[i + 1]));
         best = Math.min(best, System.nanoTime() - start);
       }
-      System.out.printf("%s %s %.1f ms%n", args[i], result, best / 1e6);
+      System.out.printf("%s %s %.3f ms%n", args[i], result, best / 1e6);
     }
   }
 }

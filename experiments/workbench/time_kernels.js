@@ -9,5 +9,5 @@ for (let i = 0; i < words.length; i += 2) {
     result = kernels[words[i]](Number(words[i + 1]));
     best = Math.min(best, performance.now() - start);
   }
-  console.log(`${words[i]} ${result} ${best.toFixed(1)} ms`);
+  console.log(`${words[i]} ${result} ${best.toFixed(3)} ms`);
 }

@@ -65,6 +65,7 @@ runtime_sources += files(
   'wasm/linkage.cpp',
   'wasm/support_arithmetic.cpp',
   'wasm/support_heap.cpp',
+  'wasm/vector_loops.cpp',
   'x64/assembler.cpp',
   'x64/backend.cpp',
   'x64/block_layout.cpp',

@@ -75,6 +75,13 @@ class WasmTest(InEmptyFolder):
     def test_arrays_exceptions_and_initialisers_behave_as_in_java(self):
         self.compare(200, "Heap", "Throwing", "Statics")
 
+    def test_vector_loops_do_what_the_scalar_ones_would(self):
+        self.compare(400, "Vectors")
+        self.wasm("Vectors", "-o", "Vectors.wat")
+        functions = re.findall(r"^\(func \$Vectors\.(\w+)#\d+ (.*?)unreachable\)$", Path("Vectors.wat").read_text(), re.M | re.S)
+        self.assertEqual({name for name, body in functions if "v128.load" in body or "v128.store" in body},
+                         {"overlapping", "shifting", "sums", "reals", "shortReals", "fill"})
+
     def test_irreducible_loops_and_subroutines(self):
         Path("Tangles.j").write_text(".class public Tangles\n" + "".join(tangle(f"m{i}", i) for i in range(150)))
         self.heddle("asm", "Tangles.j", FOLDER / "programs/Subroutines.j")

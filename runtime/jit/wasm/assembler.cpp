@@ -17,6 +17,7 @@ namespace {
 using Names = std::unordered_map<std::string_view, uint32_t>;
 
 constexpr char kNoResult = 0x40;
+constexpr char kVectorType = 0x7b;
 constexpr char kFunctionType = 0x60;
 
 [[noreturn]] void fail_at(std::string_view token) {
@@ -130,6 +131,7 @@ class Assembler {
 
   char value_type() {
     const std::string_view name = take();
+    if (name == "v128") return kVectorType;
     return static_cast<char>(0x7f - (name[0] == 'f' ? 2 : 0) - (name[1] == '6' ? 1 : 0));
   }
   std::string results() {
@@ -190,8 +192,7 @@ class Assembler {
 
   std::string opcode(std::string_view name) const {
     const uint32_t code = look_up(opcodes_, name);
-    return code > 0xff ? std::string{static_cast<char>(code >> 8), static_cast<char>(code)}
-                       : std::string{static_cast<char>(code)};
+    return code > 0xff ? static_cast<char>(code >> 8) + leb(code & 0xff) : std::string{static_cast<char>(code)};
   }
 
   void instructions() {
@@ -246,6 +247,7 @@ class Assembler {
     if (name.starts_with("memory.")) return std::string(name == "memory.copy" ? 2 : 1, '\0');
     if (name == "call") return leb(look_up(functions_, take()));
     if (name == "br" || name == "br_if") return label();
+    if (name.ends_with("_lane")) return leb(number_in<uint32_t>(take()));
     if (name == "i32.const") return leb(static_cast<int32_t>(number_in<int64_t>(take())));
     if (name == "i64.const") return leb(number_in<int64_t>(take()));
     if (name == "f64.const") {
@@ -260,7 +262,7 @@ class Assembler {
       return counted(labels) + otherwise;
     }
     if (name.find(".load") == std::string_view::npos && name.find(".store") == std::string_view::npos) return {};
-    // The alignment is the width.
+    // The alignment is the width, but for a vector, which is given none.
     const char last = name[name.find_last_of("23468")];
     const char alignment = static_cast<char>(std::string_view("8624").find(last));
     return alignment + leb(peek().starts_with("offset=") ? number_in<uint32_t>(take().substr(7)) : 0);

@@ -7,6 +7,7 @@
 #include "runtime/jit/passes/passes.hpp"
 #include "runtime/jit/wasm/block_order.hpp"
 #include "runtime/jit/wasm/expressions.hpp"
+#include "runtime/jit/wasm/vector_loops.hpp"
 
 namespace heddle::runtime::jit::wasm {
 namespace {
@@ -75,6 +76,13 @@ class FunctionWriter {
         }
       }
     }
+    for (const Loop* loop : find_loops(graph_)) {
+      std::optional<VectorLoop> vectors = write_vector_loop(*loop, expressions_);
+      if (!vectors || locals + vectors->locals.size() > kMostLocals) continue;
+      locals += vectors->locals.size();
+      for (const std::string& local : vectors->locals) line("{}", local);
+      vector_loops_[&loop->preheader()] = std::move(vectors->lines);
+    }
     if (locals > kMostLocals)
       throw Unsupported{"it has more values than WebAssembly allows", {{compress(&method_), 0}}};
     if (!may_collect) roots_.clear();
@@ -87,7 +95,10 @@ class FunctionWriter {
     for (const Node* node : block.nodes) write_node(*node);
     const Node& end = *block.end;
     switch (end.op) {
-      case Op::Goto: set_phis(block, *block.successors[0]); return go(block, *block.successors[0], next);
+      case Op::Goto:
+        set_phis(block, *block.successors[0]);
+        for (const std::string& text : vector_loops_[&block]) line("{}", text);
+        return go(block, *block.successors[0], next);
       case Op::Branch:
         return branch(block, expressions_.value(end.input(0)), *block.successors[0], *block.successors[1], next);
       case Op::Catch: return branch(block, "(global.get $exception)", *block.successors[1], *block.successors[0], next);
@@ -196,6 +207,8 @@ class FunctionWriter {
   Expressions expressions_;
   /// Offsets in the function's part of the stack of roots.
   std::unordered_map<const Node*, size_t> roots_;
+  /// By the block that enters the loop.
+  std::unordered_map<const Block*, std::vector<std::string>> vector_loops_;
   std::string text_;
   size_t depth_ = 1;
 };

@@ -32,6 +32,13 @@ inline constexpr std::string_view kOpcodes = R"(
   64512 i32.trunc_sat_f32_s i32.trunc_sat_f32_u i32.trunc_sat_f64_s i32.trunc_sat_f64_u
   i64.trunc_sat_f32_s i64.trunc_sat_f32_u i64.trunc_sat_f64_s i64.trunc_sat_f64_u
   64522 memory.copy memory.fill
+  64768 v128.load  64779 v128.store
+  64785 i32x4.splat i64x2.splat f32x4.splat f64x2.splat  64795 i32x4.extract_lane  64797 i64x2.extract_lane
+  64846 v128.and v128.andnot v128.or v128.xor
+  64929 i32x4.neg  64939 i32x4.shl i32x4.shr_s i32x4.shr_u i32x4.add  64945 i32x4.sub  64949 i32x4.mul
+  64961 i64x2.neg  64971 i64x2.shl i64x2.shr_s i64x2.shr_u i64x2.add  64977 i64x2.sub  64981 i64x2.mul
+  64992 f32x4.abs f32x4.neg  64995 f32x4.sqrt f32x4.add f32x4.sub f32x4.mul f32x4.div
+  65004 f64x2.abs f64x2.neg  65007 f64x2.sqrt f64x2.add f64x2.sub f64x2.mul f64x2.div
 )";
 
 }  // namespace heddle::runtime::jit::wasm
