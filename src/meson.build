@@ -32,6 +32,9 @@ cli_dep = declare_dependency(link_with: cli_lib, dependencies: [gc_dep, class_so
 
 # Subcommands that run a VM, and so go into libjvm.so.
 vm_commands = []
+# What goes into libheddle-tools.so. Each tool's folder adds its library, and what that links.
+tools_parts = []
+tools_deps = [cli_dep]
 
 subdir('commands')
 subdir('step')
@@ -40,3 +43,4 @@ subdir('explore')
 subdir('sweep')
 subdir('workbench')
 subdir('embedding')
+tools_deps += parser_dep

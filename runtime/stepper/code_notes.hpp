@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtime/classfile/flow/type.hpp"
@@ -38,11 +39,15 @@ template <typename T>
 class MethodTable {
  public:
   T& operator[](const Method& method) {
-    Entry& entry = entries_[&method];
+    if (std::exchange(last_method_, &method) != &method) last_entry_ = &entries_[&method];
+    Entry& entry = *last_entry_;
     if (entry.declaration != method.declaration || entry.hash != method.hash) entry = {method.declaration, method.hash};
     return entry.value;
   }
-  void clear() { entries_.clear(); }
+  void clear() {
+    entries_.clear();
+    last_method_ = nullptr;
+  }
 
  private:
   struct Entry {
@@ -51,6 +56,9 @@ class MethodTable {
     T value = {};
   };
   std::unordered_map<const Method*, Entry> entries_;
+  /// It is asked at every instruction, and mostly about the same method.
+  const Method* last_method_ = nullptr;
+  Entry* last_entry_ = nullptr;
 };
 
 /// For interpreted methods, and one thread at a time.

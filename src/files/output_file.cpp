@@ -70,7 +70,9 @@ class Draft {
 
 }  // namespace
 
-OutputFile::OutputFile(const std::string& path) : path_(path) {
+OutputFile::OutputFile(const std::string& path) : OutputFile(path, true) {}
+
+OutputFile::OutputFile(const std::string& path, bool tries) : path_(path) {
   if (struct stat file{}; stat(path.c_str(), &file) == 0) {
     const int standard = standard_stream_on(file);
     if (standard >= 0 || !S_ISREG(file.st_mode)) {
@@ -86,7 +88,7 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
   const std::filesystem::path absolute = std::filesystem::absolute(path, error);
   if (!error) target_ = std::filesystem::weakly_canonical(absolute, error);
   if (error) fail_with(error.value());
-  if (Draft trial(target_); Descriptor(trial.open()).get() < 0) fail_with(errno);
+  if (Draft trial(target_); tries && Descriptor(trial.open()).get() < 0) fail_with(errno);
 }
 
 void OutputFile::write(std::string_view text) {

@@ -17,6 +17,8 @@ class OutputFile {
  public:
   /// Throws if `path` cannot be written, so that no run is wasted. An existing file is left as it is until `write`.
   explicit OutputFile(const std::string& path);
+  /// For text that is at hand, with no trial beforehand.
+  static void write_now(const std::string& path, std::string_view text) { OutputFile(path, false).write(text); }
 
   /// Whether a second `write` would take the place of the first, and not follow it.
   bool is_replaced() const { return !stream_; }
@@ -28,6 +30,8 @@ class OutputFile {
 
  private:
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+  OutputFile(const std::string& path, bool tries);
 
   [[noreturn]] void fail_with(int error) const;
   void fill(std::FILE* file, const std::function<void(const Append&)>& produce) const;

@@ -71,6 +71,14 @@ class TraceWriter {
     fmt::format_to(fmt::appender(text_), format, std::forward<Arguments>(arguments)...);
   }
 
+  /// For what every event has, since parsing a format would take most of the time.
+  void add(auto... pieces) { (text_.append(std::string_view(pieces)), ...); }
+
+  void put_microseconds(int64_t ns) {
+    // The thousand keeps the fraction's leading zeros.
+    add(fmt::format_int(ns / 1000).c_str(), ".", fmt::format_int(1000 + ns % 1000).c_str() + 1);
+  }
+
   void flush() {
     append_({text_.data(), text_.size()});
     text_.clear();
@@ -80,16 +88,18 @@ class TraceWriter {
   void begin(std::string_view phase, std::string_view name, Track track, int64_t time_ns) {
     const int64_t ns = std::max<int64_t>(time_ns - timeline_.begin_ns, 0);
     if (text_.size() >= kPieceBytes) flush();
-    put(R"({}{{"ph":"{}","name":{},"pid":{},"tid":{},"ts":{}.{:03})", std::exchange(separator_, ",\n"), phase, name,
-        track.group, track.id, ns / 1000, ns % 1000);
+    add(std::exchange(separator_, ",\n"), R"({"ph":")", phase, R"(","name":)", name, R"(,"pid":)",
+        fmt::format_int(track.group).c_str(), R"(,"tid":)", fmt::format_int(track.id).c_str(), R"(,"ts":)");
+    put_microseconds(ns);
   }
 
   void slice(Track track, std::string_view name, int64_t begin_ns, int64_t end_ns, std::string_view arguments = {}) {
     const int64_t ns = end_ns - begin_ns - kSlackNs;
     if (ns <= 0) return;
     begin("X", name, track, begin_ns);
-    put(R"(,"dur":{}.{:03})", ns / 1000, ns % 1000);
-    arguments.empty() ? put("}}") : put(R"(,"args":{{{}}}}})", arguments);
+    add(R"(,"dur":)");
+    put_microseconds(ns);
+    arguments.empty() ? add("}") : add(R"(,"args":{)", arguments, "}}");
   }
 
   void label(std::string_view what, Track track, std::string_view name) {

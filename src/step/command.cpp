@@ -87,13 +87,25 @@ class Step final : public Command {
     const bool is_typed = isatty(STDIN_FILENO) != 0;
     std::string line;
     const bool has_line = is_typed ? find_in_tools<decltype(heddle_tool_edit_line)>("heddle_tool_edit_line")(line)
-                                   : static_cast<bool>(std::getline(std::cin, line));
+                                   : read_script_line(line);
     if (!has_line) return "quit";
     line.erase(line.find_last_not_of("\r\n") + 1);
     if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
     return is_typed && line.empty() ? last_command_ : last_command_ = line;
   }
 
+  /// A line ends in LF, CR LF or CR. It never looks ahead, since a program may be writing the script as it goes.
+  bool read_script_line(std::string& line) {
+    for (char next = 0; std::cin.get(next);) {
+      const bool follows_return = std::exchange(last_read_, next) == '\r';
+      if (next == '\n' && follows_return) continue;
+      if (next == '\n' || next == '\r') return true;
+      line += next;
+    }
+    return !line.empty();
+  }
+
+  char last_read_ = 0;
   std::string replayed_;
   std::string input_ = "/dev/null";
   std::vector<std::string> arguments_;

@@ -58,7 +58,7 @@ void ClassFolder::write(const classfile::ClassDef& definition, std::string_view 
   std::error_code error;
   fs::create_directories(path.parent_path(), error);
   if (error) fail("cannot create '{}': {}", path.parent_path().native(), error.message());
-  OutputFile(path).write(content);
+  OutputFile::write_now(path, content);
 }
 
 }  // namespace heddle::cli

@@ -58,6 +58,8 @@ public class Functions {
   static native byte over_loaded(byte value);
   static native char over_loaded(char value);
   static native float over_loaded(float[] values, String text);
+  static native short inRegisters(byte a, double b, char c, float d, long e, short f, double g, float h);
+  static native double onStack(float a, double b, float c, double d, float e);
   static native boolean é();
   static native int registered();
   static native void missing(int[] values, String text);
@@ -121,6 +123,7 @@ public class Functions {
 
   static void binding() {
     show("names", () -> new Object[] {over_loaded((byte) 5), (int) over_loaded('a'), over_loaded(new float[3], ""), é()});
+    show("registers", () -> new Object[] {inRegisters((byte) -3, 5, '\uffff', 7, 1L << 40, (short) -11, 13, 17), onStack(1, 2, 3, 4, 5)});
     run("missing", () -> missing(null, null));
     show("registered on load", () -> registered());
     show("register unknown", () -> failure(() -> register("unknown")));

@@ -72,6 +72,13 @@ jbyte Java_Functions_over_1loaded__B(JNIEnv* /*env*/, jclass /*type*/, jbyte val
 jchar Java_Functions_over_1loaded__C(JNIEnv* /*env*/, jclass /*type*/, jchar value) {
   return static_cast<jchar>(-value);
 }
+jshort Java_Functions_inRegisters(JNIEnv* /*env*/, jclass /*type*/, jbyte a, jdouble b, jchar c, jfloat d, jlong e,
+                                  jshort f, jdouble g, jfloat h) {
+  return static_cast<jshort>(a + 3 * c + (e >> 33) + 999 * f + static_cast<int>(b + 5 * d + 25 * g + 125 * h));
+}
+jdouble Java_Functions_onStack(JNIEnv* /*env*/, jclass /*type*/, jfloat a, jdouble b, jfloat c, jdouble d, jfloat e) {
+  return a + 10 * b + 100 * c + 1000 * d + 10000 * e;
+}
 jboolean Java_Functions__000e9(JNIEnv* /*env*/, jclass /*type*/) { return 2; }
 
 jfloat Java_Functions_over_1loaded___3FLjava_lang_String_2(JNIEnv* env, jclass /*type*/, jfloatArray values,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <unordered_set>
 
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
@@ -26,17 +27,27 @@ void add_support(std::string& text, std::string_view support) {
     unused.emplace_back(support.substr(name, support.find_first_of(" )\n", name) - name),
                         support.substr(start, end - start));
   }
-  const auto has = [&](const std::string& word) {
-    return std::ranges::any_of(std::string_view(" )\n"),
-                               [&](char end) { return text.find(word + end) != std::string::npos; });
+  std::unordered_set<std::string_view> named;
+  std::unordered_set<std::string_view> defined;
+  const auto note_names = [&](std::string_view part) {
+    for (size_t at = part.find('$'); at != std::string_view::npos; at = part.find('$', at + 1)) {
+      const std::string_view name = part.substr(at, part.find_first_of(" )\n", at) - at);
+      (part.substr(0, at).ends_with("(func ") ? defined : named).insert(name);
+    }
   };
+  note_names(text);
+  std::string added;
   const auto add_if_named = [&](const auto& entry) {
-    const bool is_named = has(entry.first);
-    if (is_named && !has("(func " + entry.first)) text += entry.second;
+    const bool is_named = named.contains(entry.first);
+    if (is_named && !defined.contains(entry.first)) {
+      added += entry.second;
+      note_names(entry.second);
+    }
     return is_named;
   };
   while (std::erase_if(unused, add_if_named) != 0) {
   }
+  text += added;
 }
 
 class ModuleCompiler {
