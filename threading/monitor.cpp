@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "threading/internal/core.hpp"
+#include "threading/spin_wait.hpp"
 
 namespace heddle::threading {
 namespace {
@@ -21,7 +22,7 @@ constexpr uint8_t kLossesBeforeHandOff = 3;
 /// The looks are far apart, since each one takes the monitor's cache line from the owner.
 constexpr int64_t kSpinIntervalNs = 400;
 /// Fibers that do less than this between contended entries gain nothing from a second core, so one of them parks.
-constexpr int64_t kWorthSpinningNs = 1500;
+constexpr int64_t kWorthSpinningNs = 3000;
 
 NodeState state_of(Fiber& fiber) { return fiber.control().node_state.load(std::memory_order_acquire); }
 
@@ -48,6 +49,8 @@ Fiber* choose_waiter(Fiber& self, const WaiterList& list) {
 
 }  // namespace
 
+void note_contention(Fiber& self) { worker_of(self).spun_at_ns = now_ns(); }
+
 void Monitor::enter_contended(Fiber& self, WaitReason reason) {
   static_assert(offsetof(Monitor, word_) == kOwnerOffset && offsetof(Monitor, depth_) == kDepthOffset);
   if (spin(self)) return;
@@ -67,7 +70,7 @@ bool Monitor::spin(Fiber& self) {
   for (int64_t spun_ns = 0;; spun_ns += kSpinIntervalNs) {
     Fiber* holder = owner();
     if (holder == nullptr && try_acquire(self)) {
-      if (spun_ns != 0) worker.spun_at_ns = now_ns();
+      if (spun_ns != 0) note_contention(self);
       return true;
     }
     if (spun_ns >= limit_ns) return false;

@@ -10,6 +10,7 @@
 #include "threading/events.hpp"
 #include "threading/random.hpp"
 #include "threading/scheduler.hpp"
+#include "threading/spin_wait.hpp"
 #include "threading/statistics.hpp"
 
 namespace heddle::runtime {
@@ -79,7 +80,12 @@ void require_owner(Thread& thread, Object* object) {
   // The record comes first, as the root for the wait.
   const bool recursive = monitor->owner() == &thread;
   thread.locks.push_back({Ref(object), frame, recursive});
-  if (recursive || monitor->try_enter(thread)) return;
+  if (recursive) return;
+  if (monitor->try_enter(thread)) {
+    // Compiled code comes here when it has found the monitor taken.
+    if (frame == LockRecord::kCompiledFrame) threading::note_contention(thread);
+    return;
+  }
   thread.blocked_count++;
   vm.scheduler->config().statistics ? enter_and_record(thread, *monitor) : monitor->enter(thread);
 }

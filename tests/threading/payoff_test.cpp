@@ -23,7 +23,7 @@ class PayoffTest : public testing::Test {
 
   /// Works until a review is due, and returns the verdict.
   bool works_well(int64_t microseconds, uint32_t own_runs, uint32_t other_runs) {
-    while (!payoff.is_review_due()) payoff.note_move(3);
+    while (!payoff.is_review_due(reading.own_runs)) payoff.note_move(3);
     pass(microseconds, own_runs, other_runs);
     return payoff.review(reading);
   }
@@ -56,6 +56,18 @@ TEST_F(PayoffTest, InBetweenTheWorkerMustAddToTheRuns) {
   idle_and_steal(2);
   EXPECT_TRUE(works_well(500, 900, 900));
   EXPECT_FALSE(works_well(500, 550, 550));
+}
+
+TEST_F(PayoffTest, TheWorkerThatMakesMostRunsStays) {
+  idle_and_steal(4);
+  EXPECT_FALSE(works_well(500, 1500, 500));
+  EXPECT_TRUE(works_well(500, 1500, 500));
+}
+
+TEST_F(PayoffTest, SpinningIsNoProgress) {
+  idle_and_steal(0);
+  for (int turn = 0; turn < 1000; ++turn) payoff.note_spin();
+  EXPECT_FALSE(works_well(100, 1000, 0));
 }
 
 TEST_F(PayoffTest, AnOldMeasureOfTheOthersIsTakenAgain) {

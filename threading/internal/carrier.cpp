@@ -46,7 +46,7 @@ void Carrier::dispatch() {
     if (worker.has_requests()) worker.serve_requests();
 
     Fiber* fiber = std::exchange(next_, nullptr);
-    if (fiber == nullptr && worker.payoff.is_review_due()) [[unlikely]] {
+    if (fiber == nullptr && worker.payoff.is_review_due(worker.runs.load(std::memory_order_relaxed))) [[unlikely]] {
       core_.idle_workers.review(worker);
     }
     if (fiber == nullptr) fiber = worker.policy.next(worker.index());

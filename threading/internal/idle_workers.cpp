@@ -61,7 +61,8 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
 
 void IdleWorkers::review(WorkerState& worker) {
   const unsigned partner = worker.payoff.partner();
-  if (worker.payoff.review(read(worker, now_ns())) || core_.workers[partner]->idle.load()) return;
+  if (worker.payoff.review(read(worker, now_ns())) || partner == worker.index() || core_.workers[partner]->idle.load())
+    return;
   worker.policy.withdraw(worker.index(), partner);
 }
 

@@ -8,9 +8,10 @@ namespace {
 /// Work has not paid unless it lasts this long, and that much more for each fiber whose data had to change cores.
 constexpr int64_t kWorthStealingNs = 20 * kMicrosecond;
 constexpr int64_t kWorthMovingNs = 1000;
-/// With this much for each move, it has paid for certain.
+/// With this much for each move, moves do not matter. Nor does anything else that can be seen, unless runs are brief.
 constexpr int64_t kDwarfsMovingNs = 12 * kMicrosecond;
-/// In between, this share of the worker's runs must be ones that the others would not have made.
+constexpr int64_t kBriefRunNs = 1000;
+/// Otherwise this share of the worker's runs must be ones that the others would not have made.
 constexpr double kLeastGain = 0.4;
 /// The others' rate is measured over at least the first, and trusted for the second.
 constexpr int64_t kLeastMeasuredNs = 40 * kMicrosecond;
@@ -29,16 +30,22 @@ constexpr int64_t kRestPerPatience = 16;
 bool Payoff::has_paid(const Reading& reading) const {
   const int64_t elapsed_ns = reading.now_ns - since_.now_ns;
   if (elapsed_ns < kWorthStealingNs + moves_ * kWorthMovingNs) return false;
-  if (elapsed_ns >= moves_ * kDwarfsMovingNs) return true;
-  if (reading.now_ns - rate_measured_ns_ > kTrustedNs) return false;
-  const double own = reading.own_runs - since_.own_runs;
-  const double others = reading.other_runs - since_.other_runs;
+  const uint32_t own = reading.own_runs - since_.own_runs;
+  const uint32_t others = reading.other_runs - since_.other_runs;
+  // If anyone is in the way, it is not the worker that makes most of the runs.
+  if (others < own / 2 && !is_stolen_) return true;
+  const bool moves_matter = elapsed_ns < moves_ * kDwarfsMovingNs;
+  if (reading.now_ns - rate_measured_ns_ > kTrustedNs) return !moves_matter;
+  if (!moves_matter && elapsed_ns >= own * kBriefRunNs) return true;
   return own + others - rate_without_ * static_cast<double>(elapsed_ns) >= kLeastGain * own;
 }
 
 bool Payoff::review(const Reading& reading) {
   const bool paid = has_paid(reading);
-  wasted_ns_ = paid ? 0 : reading.now_ns - since_.now_ns + 1;
+  const int64_t elapsed_ns = std::max<int64_t>(1, reading.now_ns - since_.now_ns);
+  wasted_ns_ = paid ? 0 : elapsed_ns;
+  // Or a worker whose useful work always ends in a little waste would rest for ever longer.
+  if (paid && elapsed_ns >= patience_ns_) patience_ns_ = std::max(kLeastPatienceNs, patience_ns_ / 2);
   is_stolen_ = false;
   moves_ = 0;
   since_ = reading;

@@ -32,7 +32,13 @@ class Payoff {
   /// The worker that it last had a fiber from.
   [[nodiscard]] unsigned partner() const { return partner_; }
 
-  [[nodiscard]] bool is_review_due() const { return moves_ >= kMovesPerReview; }
+  /// A fiber gave up its turn in order to spin. Such runs are no progress, so they count against the worker as moves
+  /// do.
+  void note_spin() { ++moves_; }
+
+  [[nodiscard]] bool is_review_due(uint32_t own_runs) const {
+    return moves_ >= kMovesPerReview || own_runs - since_.own_runs >= kRunsPerReview;
+  }
 
   /// Returns whether the time since the last review or steal has paid.
   bool review(const Reading& reading);
@@ -48,6 +54,7 @@ class Payoff {
  private:
   /// More than one steal brings, so that fibers which then keep to themselves can stay.
   static constexpr int64_t kMovesPerReview = 128;
+  static constexpr uint32_t kRunsPerReview = 2048;
 
   [[nodiscard]] bool has_paid(const Reading& reading) const;
 

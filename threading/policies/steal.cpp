@@ -21,8 +21,11 @@
 namespace heddle::threading {
 namespace {
 
-/// Each costs two more switches, and may break up a batch of work.
-constexpr int kMostGivingWay = 64;
+/// For one slice. Each costs two more switches, and may break up a batch of work, so the larger number is only for a
+/// worker that has hardly switched since the last of them.
+constexpr int kLeastGivingWay = 16;
+constexpr int kMostGivingWay = 384;
+constexpr unsigned kFewRuns = 16;
 
 enum class Victim : uint8_t { Round, Random, Busiest };
 
@@ -69,9 +72,11 @@ struct alignas(kCacheLine) Local {
   bool ran_queued = false;
   /// Set for one slice after signalled fibers took up a whole one.
   bool queue_first = false;
-  /// How many more wakers give way to the fiber that they wake, and the one that is about to.
+  /// How many more wakers give way to the fiber that they wake, and the one that has yet to go on after that.
   int giving_way = 0;
-  const Fiber* gives_way = nullptr;
+  const Fiber* gave_way = nullptr;
+  /// Since the slice began or a waker last gave way.
+  unsigned runs = 0;
   size_t last_victim = 0;
   Random random{0};
   std::vector<Sample> samples;
@@ -89,9 +94,7 @@ class StealPolicy final : public Policy {
   void ready(unsigned worker, Fiber& fiber, Readiness why) override {
     Local& local = locals_[worker];
     if (uses_run_next && why == Readiness::Woken && try_to_run_next(worker, fiber)) return;
-    if (why == Readiness::Displaced && std::exchange(local.gives_way, nullptr) == &fiber) {
-      return local.queues.push_front(fiber);
-    }
+    if (why == Readiness::Displaced && local.gave_way == &fiber) return local.queues.push_front(fiber);
     if (uses_run_next && why == Readiness::Spawned) return local.newcomers.add(fiber, local.running);
     local.may_have_signalled |= why == Readiness::Signalled;
     local.queues.push(why == Readiness::Signalled ? RunQueues::kSignalled : RunQueues::kOrdinary, fiber);
@@ -100,8 +103,10 @@ class StealPolicy final : public Policy {
   Fiber* next(unsigned worker) override {
     Local& local = locals_[worker];
     local.last_woken = nullptr;
+    ++local.runs;
     Fiber* fiber = take_own(local);
     if (fiber != nullptr) local.running = fiber;
+    if (fiber == local.gave_way) local.gave_way = nullptr;
     return fiber;
   }
 
@@ -126,7 +131,11 @@ class StealPolicy final : public Policy {
 
   void end_slice(unsigned worker) override {
     Local& local = locals_[worker];
-    if (local.last_woken != nullptr && has_ready(worker)) local.giving_way = kMostGivingWay;
+    if (local.last_woken != nullptr && has_ready(worker)) {
+      local.giving_way = local.runs <= kFewRuns ? kMostGivingWay : kLeastGivingWay;
+    }
+    local.runs = 0;
+    local.gave_way = nullptr;
     local.queue_all();
     local.queue_first = local.ran_signalled && !local.ran_queued;
     local.ran_signalled = local.ran_queued = false;
@@ -154,15 +163,15 @@ class StealPolicy final : public Policy {
  private:
   bool try_to_run_next(unsigned worker, Fiber& fiber) {
     Local& local = locals_[worker];
-    const Fiber* first = std::exchange(local.last_woken, &fiber);
-    if (first != nullptr) {
+    if (const Fiber* first = std::exchange(local.last_woken, &fiber)) {
       if (local.run_next.peek() == first) local.queue_run_next();
       return false;
     }
     if (!local.run_next.try_fill(fiber)) return false;
-    if (local.giving_way != 0) {
+    if (local.giving_way != 0 && local.gave_way == nullptr) {
       --local.giving_way;
-      local.gives_way = local.running;
+      local.runs = 0;
+      local.gave_way = local.running;
       preempt(worker);
     }
     return true;
