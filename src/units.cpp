@@ -27,14 +27,4 @@ std::string format_count(uint64_t count) {
   return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", format_count(count / 1000), count % 1000);
 }
 
-std::string printable(std::string_view name) {
-  const std::string quoted = fmt::format("{:?}", name);
-  std::string text;
-  for (const char c : quoted.substr(1, quoted.size() - 2)) {
-    if (c == '"') text.pop_back();  // The backslash, which a quote needs only in source code.
-    text += c;
-  }
-  return text;
-}
-
 }  // namespace heddle::cli

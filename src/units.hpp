@@ -14,7 +14,4 @@ std::string format_bytes(uint64_t bytes);
 /// With commas between thousands.
 std::string format_count(uint64_t count);
 
-/// `name` with whatever a terminal would not print as text escaped.
-std::string printable(std::string_view name);
-
 }  // namespace heddle::cli

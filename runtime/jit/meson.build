@@ -63,6 +63,7 @@ runtime_sources += files(
   'wasm/expressions.cpp',
   'wasm/function.cpp',
   'wasm/linkage.cpp',
+  'wasm/support.cpp',
   'wasm/support_arithmetic.cpp',
   'wasm/support_heap.cpp',
   'wasm/vector_loops.cpp',

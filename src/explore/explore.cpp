@@ -16,6 +16,7 @@
 #include "src/stats/stats_report.hpp"
 #include "src/stats/usage_meter.hpp"
 #include "threading/clock.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -47,16 +48,6 @@ int64_t parse_seconds(const std::string& text) {
     fail("--time {}: expected a positive number of seconds", text);
   }
   return static_cast<int64_t>(seconds * kSecond);
-}
-
-std::string shell_word(std::string_view text) {
-  const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view("_./-+").find(static_cast<char>(byte)) != std::string_view::npos;
-  };
-  std::string word(text.starts_with('-') ? "./" : "");
-  if (std::ranges::all_of(text, is_plain)) return word.append(text);
-  for (const char character : text) word += character == '\'' ? std::string("'\\''") : std::string(1, character);
-  return '\'' + word + '\'';
 }
 
 std::vector<std::string> list_tests(Subject& subject, const std::string& junit) {
@@ -201,7 +192,7 @@ class Explore final : public Command {
     }
     if (bug.failure == runtime::kNoProgress)
       fmt::print("\nIf the program only needs longer, raise the limit with --steps.\n");
-    fmt::print("\nTo see it again:\nheddle replay {}\n", shell_word(out_));
+    fmt::print("\nTo see it again:\nheddle replay {}\n", shell_word(out_.starts_with('-') ? "./" + out_ : out_));
     return runtime::kFoundBug;
   }
 

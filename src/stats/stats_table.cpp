@@ -5,6 +5,7 @@
 
 #include "src/stats/run_record.hpp"
 #include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

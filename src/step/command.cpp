@@ -17,7 +17,8 @@
 #include "src/explore/subject.hpp"
 #include "src/files/output_file.hpp"
 #include "src/files/text_file.hpp"
-#include "src/workbench/stepper_tools.hpp"
+#include "runtime/stepper/tools.hpp"
+#include "src/step/line_editor.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -9,20 +9,16 @@
 #include "src/sweep/report/report.hpp"
 #include "src/sweep/results/reader.hpp"
 #include "src/sweep/sweep.hpp"
-#include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string shell_word(const std::string& word) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:@_";
+std::string job_word(const std::string& word) {
   if (word.find('\n') != std::string::npos) fail("a job takes one line, so '{}' cannot be in it", printable(word));
-  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + '\'';
+  return shell_word(word);
 }
 
 /// A sweep file's paths are relative to its folder, so that is where its programs are checked and run.
@@ -122,9 +118,9 @@ class SweepCommand final : public Command {
     if (fs::exists(flags_.output)) read_runs(flags_.output, [&](const Run& run, auto) { progress.add(run); });
     prepare(sweep, every_job(sweep));
     const std::string opening =
-        fmt::format("cd {} && {} sweep", shell_word(fs::current_path()), shell_word(own_path()));
-    std::string closing = fmt::format("{}--output {}", flags_.retry ? "--retry " : "", shell_word(flags_.output));
-    for (const std::string& word : flags_.plan_arguments()) closing += ' ' + shell_word(word);
+        fmt::format("cd {} && {} sweep", job_word(fs::current_path()), job_word(own_path()));
+    std::string closing = fmt::format("{}--output {}", flags_.retry ? "--retry " : "", job_word(flags_.output));
+    for (const std::string& word : flags_.plan_arguments()) closing += ' ' + job_word(word);
     std::string lines;
     for (const size_t job : sweep.unfinished(every_job(sweep), progress, flags_.retry)) {
       lines += fmt::format("{} --job {} {}\n", opening, job, closing);

@@ -16,6 +16,7 @@
 #include "src/sweep/hotspot_log.hpp"
 #include "src/sweep/process.hpp"
 #include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -8,6 +8,7 @@
 #include "src/options/vm_options.hpp"
 #include "src/options/words.hpp"
 #include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "src/options/arguments.hpp"
 #include "src/options/words.hpp"
 #include "src/sweep/plan.hpp"
-#include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

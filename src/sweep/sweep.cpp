@@ -10,6 +10,7 @@
 #include "src/sweep/report/view.hpp"
 #include "src/sweep/results/run_json.hpp"
 #include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -15,6 +15,7 @@
 #include "src/options/words.hpp"
 #include "src/run.hpp"
 #include "src/wasm/page.hpp"
+#include "src/commands/class_search.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -32,8 +33,8 @@ class Wasm final : public Command {
                 {"-o,--output", "FILE", "the module, as text if FILE ends in .wat; default CLASS.wasm", &output_},
                 {"--method", "NAME", "export only this method; may be given many times", &chosen_},
                 {"--html", "", "also write a page, beside the module, that calls its exports", &writes_page_},
-                {"--class-path", "PATH", "where to find classes (also -cp); default CLASSPATH, then .", &class_path_},
-                {"--jdk", "DIR", "the class library; default JAVA_HOME, then the java on PATH", &jdk_},
+                search_.class_path_argument(),
+                search_.jdk_argument(),
             },
         .closing = "Example:\n  heddle wasm -cp classes Fibonacci -o fibonacci.wasm --html",
     };
@@ -44,8 +45,8 @@ class Wasm final : public Command {
       fail("'{}' is a file; give the name of a compiled class, and its folder with -cp", class_name_);
     }
     std::vector<std::string> arguments{"--jit", "off"};
-    if (!class_path_.empty()) arguments.insert(arguments.end(), {"-cp", class_path_});
-    if (!jdk_.empty()) arguments.insert(arguments.end(), {"--jdk", jdk_});
+    if (!search_.class_path.empty()) arguments.insert(arguments.end(), {"-cp", search_.class_path});
+    if (!search_.jdk.empty()) arguments.insert(arguments.end(), {"--jdk", search_.jdk});
     arguments.push_back(class_name_);
     Settings settings;
     const runtime::Program program = read_program(arguments, {}, settings);
@@ -110,8 +111,7 @@ class Wasm final : public Command {
   std::string output_;
   std::vector<std::string> chosen_;
   bool writes_page_ = false;
-  std::string class_path_;
-  std::string jdk_;
+  ClassSearch search_;
   std::optional<OutputFile> module_file_;
   std::optional<OutputFile> page_file_;
 };

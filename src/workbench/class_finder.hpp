@@ -7,22 +7,9 @@
 #include "runtime/classes/sources/class_path.hpp"
 #include "runtime/classes/sources/module_image.hpp"
 #include "runtime/classfile/edit/class_index.hpp"
-#include "src/commands/command.hpp"
+#include "src/commands/class_search.hpp"
 
 namespace heddle::cli {
-
-/// Where a tool looks for classes by name.
-struct ClassSearch {
-  std::string jdk;
-  std::string class_path;  ///< If empty, `CLASSPATH` or else the current folder.
-
-  Argument jdk_argument() {
-    return {"--jdk", "DIR", "the class library; default JAVA_HOME, then the java on PATH", &jdk};
-  }
-  Argument class_path_argument() {
-    return {"--class-path", "PATH", "where to find other classes (also -cp); default CLASSPATH, then .", &class_path};
-  }
-};
 
 /// Finds classes in the JDK and then on the class path. Both are opened when first needed.
 class ClassFinder {

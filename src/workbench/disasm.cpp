@@ -21,12 +21,7 @@ void keep_only_methods(ClassDef& definition) {
   definition.components.reset();
   definition.attributes = {};
   std::set<std::string_view> named;
-  for (const classfile::MemberDef& method : definition.methods) {
-    if (!method.body) continue;
-    for (const classfile::Statement& statement : method.body->statements) {
-      if (const auto* op = std::get_if<classfile::Op>(&statement)) named.insert(op->constant.owner);
-    }
-  }
+  for_each_op(definition, [&](const classfile::Op& op) { named.insert(op.constant.owner); });
   std::erase_if(definition.bootstraps, [&](const classfile::Bootstrap& one) { return !named.contains(one.label); });
 }
 

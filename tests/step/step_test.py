@@ -48,6 +48,9 @@ class StepTest(InEmptyFolder):
         self.assert_shows(self.step("si; si; stack; ni; library on; b 17; c; si 4; where", "Shapes"),
                           "@3: dup", "@4: invokespecial", "[Shapes, Shapes]", "@7: astore_1", "* 0 java.")
 
+    def test_a_script_may_end_its_lines_in_any_way(self):
+        self.assertEqual(self.step("\ufeff# comment\rn\r\nn\rn", "Shapes"), self.step("n; n; n", "Shapes"))
+
     def test_shows_frames_values_and_objects(self):
         output = self.step("b Shapes.factorial; c; c; frames; frame 1; stack; frame 2; locals; p shape; "
                            "p shape.next.sides; p $1.sides[1]; p args.length; p Integer.MAX_VALUE; list", "Shapes")

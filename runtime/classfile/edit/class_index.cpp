@@ -31,13 +31,9 @@ ClassIndex::Summary ClassIndex::summarise(const Definition& definition) {
 void ClassIndex::add(const ClassDef& definition) {
   classes_.emplace(definition.name, summarise(definition));
   used_as_interfaces_.insert(definition.interfaces.begin(), definition.interfaces.end());
-  for (const MemberDef& method : definition.methods) {
-    if (!method.body) continue;
-    for (const Statement& statement : method.body->statements) {
-      const Op* op = std::get_if<Op>(&statement);
-      if (op != nullptr && op->constant.tag == Tag::InterfaceMethodref) used_as_interfaces_.insert(op->constant.owner);
-    }
-  }
+  for_each_op(definition, [&](const Op& op) {
+    if (op.constant.tag == Tag::InterfaceMethodref) used_as_interfaces_.insert(op.constant.owner);
+  });
 }
 
 void ClassIndex::set_current(const ClassFile& file) {

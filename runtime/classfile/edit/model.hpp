@@ -197,4 +197,15 @@ struct ClassDef {
   Position position = {};
 };
 
+/// Visits the instructions of all the class's methods.
+template <typename Visit>
+void for_each_op(const ClassDef& definition, Visit visit) {
+  for (const MemberDef& method : definition.methods) {
+    if (!method.body) continue;
+    for (const Statement& statement : method.body->statements) {
+      if (const Op* op = std::get_if<Op>(&statement)) visit(*op);
+    }
+  }
+}
+
 }  // namespace heddle::classfile

@@ -80,15 +80,11 @@ void PoolBuilder::keep(const std::vector<PoolEntry>& pool) {
 
 void PoolBuilder::place_narrow_loads(const ClassDef& definition) {
   std::vector<const Op*> loads;
-  for (const MemberDef& method : definition.methods) {
-    if (!method.body) continue;
-    for (const Statement& statement : method.body->statements) {
-      const Op* op = std::get_if<Op>(&statement);
-      if (op == nullptr || op->opcode != Opcode::Ldc || op->constant.is_wide() || loads.size() == UINT8_MAX) continue;
-      const auto is_same = [&](const Op* other) { return other->constant == op->constant; };
-      if (std::none_of(loads.begin(), loads.end(), is_same)) loads.push_back(op);
-    }
-  }
+  for_each_op(definition, [&](const Op& op) {
+    if (op.opcode != Opcode::Ldc || op.constant.is_wide() || loads.size() == UINT8_MAX) return;
+    const auto is_same = [&](const Op* other) { return other->constant == op.constant; };
+    if (std::none_of(loads.begin(), loads.end(), is_same)) loads.push_back(&op);
+  });
   // Their indices are set aside first, so that the entries which they refer to come after all of them.
   entries_.resize(1 + loads.size());
   for (size_t i = 0; i < loads.size(); ++i) {

@@ -4,7 +4,6 @@
 
 #include "runtime/classfile/names.hpp"
 #include "runtime/jit/ir/builder/ahead_of_time.hpp"
-#include "runtime/jit/passes/passes.hpp"
 #include "runtime/jit/wasm/block_order.hpp"
 #include "runtime/jit/wasm/expressions.hpp"
 #include "runtime/jit/wasm/vector_loops.hpp"
@@ -214,24 +213,6 @@ class FunctionWriter {
 };
 
 }  // namespace
-
-void optimise_ahead_of_time(Graph& graph) {
-  for (Block* block : graph.blocks) {
-    std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::Poll || node->op == Op::Fence; });
-    for (Node* node : block->nodes) {
-      node->state = nullptr;
-      // They are only for the message.
-      if (node->op == Op::CallRoutine) node->inputs = {};
-    }
-    block->end->state = nullptr;
-  }
-  remove_redundant_phis(graph);
-  convert_branches_to_selects(graph);
-  Reducer reducer(graph);
-  number_values(reducer);
-  for (Loop* loop : find_loops(graph)) hoist_invariants(reducer, *loop);
-  remove_dead_code(graph);
-}
 
 std::string write_function(const Method& method, Graph& graph, Linkage& linkage) {
   return FunctionWriter(method, graph, linkage).write();

@@ -5,9 +5,6 @@
 
 namespace heddle::runtime::jit::wasm {
 
-/// Takes out all that serves the interpreter and the VM, and runs the passes that do not speculate.
-void optimise_ahead_of_time(Graph& graph);
-
 /// The definition of a method's function. Reals are passed as their bits. An exception is passed up in a global.
 std::string write_function(const Method& method, Graph& graph, Linkage& linkage);
 

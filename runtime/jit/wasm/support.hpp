@@ -10,6 +10,7 @@
 // `kElementTypes`, whose low two bits are the logarithm of the element's size. Free memory has the number 0.
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace heddle::runtime::jit::wasm {
@@ -21,5 +22,8 @@ inline constexpr uint32_t kFirstOtherClass = 4096;
 /// A definition starts at the start of a line, after its comments, and its other lines are indented.
 std::string_view arithmetic_support();
 std::string_view heap_support();
+
+/// Adds the definitions that `text` names, or that those do, unless it has its own.
+void add_support(std::string& text, std::string_view support);
 
 }  // namespace heddle::runtime::jit::wasm

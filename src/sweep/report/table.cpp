@@ -6,6 +6,7 @@
 #include "src/sweep/report/figures.hpp"
 #include "src/sweep/report/formats.hpp"
 #include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "src/errors.hpp"
 #include "src/options/words.hpp"
-#include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

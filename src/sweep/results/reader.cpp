@@ -11,6 +11,7 @@
 #include "src/files/text_file.hpp"
 #include "src/sweep/results/run_json.hpp"
 #include "src/units.hpp"
+#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

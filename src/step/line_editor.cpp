@@ -1,11 +1,9 @@
-#include "src/workbench/stepper_tools.hpp"
+#include "src/step/line_editor.hpp"
 
 #include <histedit.h>
 
 #include <cerrno>
 #include <clocale>
-
-#include "runtime/classfile/text/printer.hpp"
 
 namespace {
 
@@ -32,11 +30,6 @@ struct Editor {
 };
 
 }  // namespace
-
-void heddle_tool_print_instruction(const heddle::classfile::ClassFile& file, const heddle::classfile::Code& code,
-                                   uint32_t bci, std::string& text) {
-  text += print_instruction(file, code, bci);
-}
 
 bool heddle_tool_edit_line(std::string& line) {
   static Editor editor;
