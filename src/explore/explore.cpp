@@ -13,10 +13,10 @@
 #include "src/explore/child.hpp"
 #include "src/explore/commands.hpp"
 #include "src/explore/search.hpp"
+#include "src/quoting.hpp"
 #include "src/stats/stats_report.hpp"
 #include "src/stats/usage_meter.hpp"
 #include "threading/clock.hpp"
-#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "src/quoting.hpp"
 #include "src/stats/run_record.hpp"
 #include "src/units.hpp"
-#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -11,13 +11,13 @@
 
 #include "runtime/explore/channel.hpp"
 #include "runtime/explore/replay.hpp"
+#include "runtime/stepper/tools.hpp"
 #include "src/commands/tools.hpp"
 #include "src/errors.hpp"
 #include "src/explore/child.hpp"
 #include "src/explore/subject.hpp"
 #include "src/files/output_file.hpp"
 #include "src/files/text_file.hpp"
-#include "runtime/stepper/tools.hpp"
 #include "src/step/line_editor.hpp"
 
 namespace heddle::cli {

@@ -4,12 +4,12 @@
 
 #include "src/errors.hpp"
 #include "src/files/output_file.hpp"
+#include "src/quoting.hpp"
 #include "src/sweep/flags.hpp"
 #include "src/sweep/process.hpp"
 #include "src/sweep/report/report.hpp"
 #include "src/sweep/results/reader.hpp"
 #include "src/sweep/sweep.hpp"
-#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -117,8 +117,7 @@ class SweepCommand final : public Command {
     Progress progress(sweep.plan().program);
     if (fs::exists(flags_.output)) read_runs(flags_.output, [&](const Run& run, auto) { progress.add(run); });
     prepare(sweep, every_job(sweep));
-    const std::string opening =
-        fmt::format("cd {} && {} sweep", job_word(fs::current_path()), job_word(own_path()));
+    const std::string opening = fmt::format("cd {} && {} sweep", job_word(fs::current_path()), job_word(own_path()));
     std::string closing = fmt::format("{}--output {}", flags_.retry ? "--retry " : "", job_word(flags_.output));
     for (const std::string& word : flags_.plan_arguments()) closing += ' ' + job_word(word);
     std::string lines;

@@ -13,10 +13,10 @@
 #include "src/jdk_home.hpp"
 #include "src/options/command_line.hpp"
 #include "src/options/vm_options.hpp"
+#include "src/quoting.hpp"
 #include "src/sweep/hotspot_log.hpp"
 #include "src/sweep/process.hpp"
 #include "src/units.hpp"
-#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

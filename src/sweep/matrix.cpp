@@ -7,8 +7,8 @@
 #include "src/options/table.hpp"
 #include "src/options/vm_options.hpp"
 #include "src/options/words.hpp"
-#include "src/units.hpp"
 #include "src/quoting.hpp"
+#include "src/units.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "src/files/text_file.hpp"
 #include "src/options/arguments.hpp"
 #include "src/options/words.hpp"
-#include "src/sweep/plan.hpp"
 #include "src/quoting.hpp"
+#include "src/sweep/plan.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -5,12 +5,12 @@
 #include <csignal>
 
 #include "src/errors.hpp"
+#include "src/quoting.hpp"
 #include "src/sweep/measure.hpp"
 #include "src/sweep/process.hpp"
 #include "src/sweep/report/view.hpp"
 #include "src/sweep/results/run_json.hpp"
 #include "src/units.hpp"
-#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -10,12 +10,12 @@
 #include "runtime/jdk/launcher.hpp"
 #include "runtime/jit/wasm/assembler.hpp"
 #include "runtime/jit/wasm/compiler.hpp"
+#include "src/commands/class_search.hpp"
 #include "src/errors.hpp"
 #include "src/files/output_file.hpp"
 #include "src/options/words.hpp"
 #include "src/run.hpp"
 #include "src/wasm/page.hpp"
-#include "src/commands/class_search.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -8,11 +8,11 @@
 #include "runtime/classes/names.hpp"
 #include "runtime/classfile/names.hpp"
 #include "runtime/jit/ir/builder/ahead_of_time.hpp"
+#include "runtime/jit/passes/passes.hpp"
 #include "runtime/jit/wasm/assembler.hpp"
 #include "runtime/jit/wasm/expressions.hpp"
 #include "runtime/jit/wasm/function.hpp"
 #include "runtime/jit/wasm/support.hpp"
-#include "runtime/jit/passes/passes.hpp"
 
 namespace heddle::runtime::jit::wasm {
 namespace {

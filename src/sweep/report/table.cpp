@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/quoting.hpp"
 #include "src/sweep/report/figures.hpp"
 #include "src/sweep/report/formats.hpp"
 #include "src/units.hpp"
-#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {

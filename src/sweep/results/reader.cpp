@@ -9,9 +9,9 @@
 
 #include "src/errors.hpp"
 #include "src/files/text_file.hpp"
+#include "src/quoting.hpp"
 #include "src/sweep/results/run_json.hpp"
 #include "src/units.hpp"
-#include "src/quoting.hpp"
 
 namespace heddle::cli {
 namespace {
