@@ -132,7 +132,8 @@ NameScope Commands::scope() const {
     std::ranges::copy_if(loader->classes(), std::back_inserter(scope.classes),
                          [](const Class* type) { return type->file != nullptr; });
   }
-  std::ranges::stable_partition(scope.classes, [](const Class* type) { return !is_library(*type); });
+  std::stable_partition(scope.classes.begin(), scope.classes.end(),
+                        [](const Class* type) { return !is_library(*type); });
   if (stepper_.focus() == nullptr || frames_of(*runner().thread).empty()) return scope;
   Frame& own = *frame().frame;
   scope.holder = own.method().holder;

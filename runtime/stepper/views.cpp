@@ -72,7 +72,7 @@ std::string describe_state(const Runner& runner) {
 }
 
 std::string describe_frame(const Frame& frame, const CodeNotes& notes) {
-  const std::string place = printable(describe(Location{frame.method_word, frame.bci()}));
+  std::string place = printable(describe(Location{frame.method_word, frame.bci()}));
   if (!frame.method().is_interpreted()) return place;
   return fmt::format("{} @{}: {}", place, frame.bci(), notes.instruction(frame.method(), frame.bci()));
 }
