@@ -60,10 +60,9 @@ void yield(Fiber& self) { suspend(self, Stop::Yielded); }
 void spin_wait(Fiber& self) {
   // More than a library spins before it parks, which is better than queueing behind fibers that compute.
   constexpr uint32_t kLongSpin = 2048;
-  // About as long as a yield, so that a loop which parks after so many turns does not pay a switch for each.
-  constexpr uint32_t kShortSpin = 8;
   WorkerState& worker = worker_of(self);
-  if (++worker.spins < (worker.is_quick() ? kShortSpin : kLongSpin) || !worker.policy.has_ready(worker.index())) return;
+  const bool may_yield = worker.is_quick() || ++worker.spins >= kLongSpin;
+  if (!may_yield || !worker.policy.has_ready(worker.index())) return;
   worker.payoff.note_spin();
   yield(self);
 }

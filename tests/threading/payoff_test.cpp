@@ -76,6 +76,29 @@ TEST_F(PayoffTest, AnOldMeasureOfTheOthersIsTakenAgain) {
   EXPECT_FALSE(works_well(500, 900, 900));
 }
 
+TEST_F(PayoffTest, ShortPeriodsAreJudgedTogether) {
+  idle_and_steal(1);
+  int64_t rested = 0;
+  for (int period = 0; period < 20; ++period) {
+    payoff.note_move(1);
+    pass(6, 3, 3);
+    rested += rest();
+    EXPECT_TRUE(period >= 5 || rested == 0);
+  }
+  EXPECT_GT(rested, 0);
+}
+
+TEST_F(PayoffTest, AWorkerThatIsWarnedOffLooksSeldomForAWhile) {
+  idle_and_steal(10);
+  EXPECT_FALSE(works_well(100, 128, 0));
+  Payoff robbed;
+  robbed.warn_off(payoff);
+  EXPECT_TRUE(robbed.may_steal(reading.now_ns));
+  EXPECT_FALSE(robbed.may_steal(reading.now_ns + 100 * kMicrosecond));
+  EXPECT_TRUE(robbed.may_steal(reading.now_ns + kSecond));
+  EXPECT_TRUE(robbed.may_steal(reading.now_ns + kSecond + 100 * kMicrosecond));
+}
+
 TEST_F(PayoffTest, RestsGrowWithRepeatedWasteAndEndWithUsefulWork) {
   idle_and_steal(10);
   std::vector<int64_t> rests;

@@ -18,6 +18,8 @@ constexpr int64_t kShortestDozeNs = 50 * kMicrosecond;
 constexpr int64_t kLongestDozeNs = 500 * kMicrosecond;
 /// Long enough for the two attempts that it takes to see that a fiber has been left waiting.
 constexpr int64_t kGlanceNs = Payoff::kLeastPatienceNs + 2 * kLookIntervalNs;
+/// A worker that runs dry this soon after another's steal has probably only swapped places with it.
+constexpr int64_t kRobbedNs = 500 * kMicrosecond;
 
 Payoff::Reading read(const WorkerState& worker, int64_t now) {
   Payoff::Reading reading{now};
@@ -37,6 +39,10 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
   const bool alone = watchers_.fetch_add(1) == 0;
   int64_t watching_since_ns = now_ns();
   worker.payoff.went_idle(read(worker, watching_since_ns));
+  const int64_t stolen_at_ns = stolen_at_ns_.load(std::memory_order_relaxed);
+  if (stolen_at_ns != worker.stole_at_ns && watching_since_ns - stolen_at_ns < kRobbedNs) {
+    worker.payoff.take_over_patience(thief_patience_ns_.load(std::memory_order_relaxed), watching_since_ns);
+  }
 
   Fiber* fiber = search(worker, alone || !core_.oversubscribed ? kSpinNs : 0);
   while (fiber == nullptr) {
@@ -60,10 +66,10 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
 }
 
 void IdleWorkers::review(WorkerState& worker) {
-  const unsigned partner = worker.payoff.partner();
-  if (worker.payoff.review(read(worker, now_ns())) || partner == worker.index() || core_.workers[partner]->idle.load())
-    return;
-  worker.policy.withdraw(worker.index(), partner);
+  WorkerState& partner = *core_.workers[worker.payoff.partner()];
+  if (worker.payoff.review(read(worker, now_ns())) || &partner == &worker) return;
+  if (partner.idle.load()) return partner.payoff.warn_off(worker.payoff);
+  worker.policy.withdraw(worker.index(), partner.index());
 }
 
 Fiber* IdleWorkers::search(WorkerState& worker, int64_t duration_ns) {
@@ -84,8 +90,15 @@ Fiber* IdleWorkers::look(WorkerState& worker, int64_t now) {
   if (steals) fiber = worker.policy.steal(worker.index());
   if (fiber == nullptr) return nullptr;
   worker.payoff.found_work(read(worker, now), steals);
-  if (steals && worker.recorder != nullptr) worker.recorder->stole(worker.index());
+  if (steals) note_steal(worker, now);
   return fiber;
+}
+
+void IdleWorkers::note_steal(WorkerState& thief, int64_t now) {
+  thief.stole_at_ns = now;
+  stolen_at_ns_.store(now, std::memory_order_relaxed);
+  thief_patience_ns_.store(thief.payoff.patience_ns(), std::memory_order_relaxed);
+  if (thief.recorder != nullptr) thief.recorder->stole(thief.index());
 }
 
 bool IdleWorkers::others_are_busy(WorkerState& worker) {

@@ -35,6 +35,7 @@ class IdleWorkers {
  private:
   Fiber* search(WorkerState& worker, int64_t duration_ns);
   Fiber* look(WorkerState& worker, int64_t now);
+  void note_steal(WorkerState& thief, int64_t now);
   bool others_are_busy(WorkerState& worker);
   void sleep(WorkerState& worker);
   [[nodiscard]] bool all_blocked() const;
@@ -43,6 +44,9 @@ class IdleWorkers {
   Core& core_;
   std::atomic<unsigned> watchers_{0};
   std::atomic<unsigned> sleeper_count_{0};
+  /// When the latest steal was, and its thief's patience.
+  std::atomic<int64_t> stolen_at_ns_{0};
+  std::atomic<int64_t> thief_patience_ns_{0};
   SpinLock lock_;
   std::vector<WorkerState*> sleepers_;
   bool all_blocked_armed_ = false;

@@ -133,6 +133,7 @@ class WorkerState : public Worker {
   std::atomic<uint32_t> runs{0};
   bool ran_foreground = false;
   Payoff payoff;
+  int64_t stole_at_ns = 0;
   /// The sum of the others' `fibers_readied` when it last looked, while idle.
   uint32_t readied_elsewhere = 0;
   uint32_t yields_before_io = 0;
