@@ -1,7 +1,7 @@
 /** Runs a short loop with no call in it, where a poll costs the most and its absence delays a safepoint the longest. */
 public class Loops {
   static final long WARM_UP_NS = 200_000_000;
-  static final long MEASURED_NS = 1_000_000_000;
+  static final long MEASURED_NS = 500_000_000;
 
   static int result;
 

@@ -7,7 +7,7 @@ public class WakeUp {
   static final int BUSY_THREADS = 8;
   static final long NAP_NS = 1_000_000;
   static final long WARM_UP_NS = 200_000_000;
-  static final long MEASURED_NS = 1_500_000_000;
+  static final long MEASURED_NS = 800_000_000;
 
   static final LongAdder passes = new LongAdder();
   static volatile boolean done;

@@ -67,9 +67,10 @@ Fiber* IdleWorkers::find_work(WorkerState& worker) {
 
 void IdleWorkers::review(WorkerState& worker) {
   WorkerState& partner = *core_.workers[worker.payoff.partner()];
+  const bool has_many_moves = worker.payoff.has_many_moves();
   if (worker.payoff.review(read(worker, now_ns())) || &partner == &worker) return;
-  if (partner.idle.load()) return partner.payoff.warn_off(worker.payoff);
-  worker.policy.withdraw(worker.index(), partner.index());
+  if (!partner.idle.load()) return worker.policy.withdraw(worker.index(), partner.index());
+  if (has_many_moves) partner.payoff.warn_off(worker.payoff);
 }
 
 Fiber* IdleWorkers::search(WorkerState& worker, int64_t duration_ns) {

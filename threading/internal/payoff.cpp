@@ -55,8 +55,8 @@ Payoff::Gain Payoff::compare_runs(const Reading& reading) {
   if (own < kLeastSample && expected < kLeastSample) return Gain::Unknown;
   const int64_t elapsed_ns = reading.now_ns - std::exchange(sample_, reading).now_ns;
   const bool moves_matter = elapsed_ns < std::exchange(sample_moves_, 0) * kDwarfsMovingNs;
-  // If anyone is in the way, it is not the worker that makes most of the runs.
-  if (others < own / 2 && !is_stolen_) return Gain::Unknown;
+  // If anyone is in the way, it is not the worker that makes most of the runs, unless it has just paid to take them.
+  if (others < own / 2 && !(is_stolen_ && moves_matter)) return Gain::Unknown;
   if (!moves_matter && (!knows_rate(reading) || elapsed_ns >= own * kBriefRunNs)) return Gain::Some;
   return knows_rate(reading) && own + others - expected >= kLeastGain * own ? Gain::Some : Gain::None;
 }

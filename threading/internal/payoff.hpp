@@ -37,8 +37,10 @@ class Payoff {
   /// do.
   void note_spin() { ++moves_; }
 
+  [[nodiscard]] bool has_many_moves() const { return moves_ >= kMovesPerReview; }
+
   [[nodiscard]] bool is_review_due(uint32_t own_runs) const {
-    return moves_ >= kMovesPerReview || own_runs - since_.own_runs >= kRunsPerReview;
+    return has_many_moves() || own_runs - since_.own_runs >= kRunsPerReview;
   }
 
   /// Returns whether the time since the last review or steal has paid.
