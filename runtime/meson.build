@@ -23,4 +23,4 @@ runtime_lib = static_library('runtime', runtime_sources,
   pic: true)
 
 # Linked whole, since only the JDK's own libraries call the JVM_* functions.
-runtime_dep = declare_dependency(link_whole: runtime_lib, link_with: jit_config_lib, dependencies: runtime_deps)
+runtime_dep = declare_dependency(link_whole: runtime_lib, link_with: [jit_config_lib, strategies_lib], dependencies: runtime_deps)

@@ -23,7 +23,7 @@ cli_lib = static_library('cli',
   'units.cpp',
   cpp_args: '-DHEDDLE_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [gc_dep, class_sources_dep, fmt_dep, json_dep],
-  link_with: jit_config_lib,
+  link_with: [jit_config_lib, strategies_lib],
   cpp_pch: '../pch/formatting.hpp',
   # No time is spent here, and JSON's templates are slow to optimise.
   override_options: ['optimization=1'],

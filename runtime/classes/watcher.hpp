@@ -27,6 +27,7 @@ class Watcher {
   /// Whether it seldom looks at a step's objects.
   virtual bool skims() const = 0;
   virtual void quickened(Method& method, uint32_t bci) = 0;
+  virtual void compiled(Method& method) = 0;
 
   /// Each calls `work`, which may run Java code on the VM's behalf.
   virtual void load(Mutator& self, Loader& loader, std::string_view name, threading::FunctionRef work) = 0;

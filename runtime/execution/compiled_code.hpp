@@ -102,9 +102,9 @@ struct Site {
   Resume resume = Resume::Again;
   /// An exception here meets a handler or a lock in this frame.
   bool catches = false;
-  /// These two are for a seeded run. The second is the depth of the innermost scope's locals past the outermost's.
+  /// These two are for a seeded run. The second is how deep the innermost scope's `Frame` would lie past `depth`.
   bool is_step = false;
-  uint16_t inlined_depth = 0;
+  uint16_t frame_depth = 0;
   /// From the start of the code. 0 for none, and the interpreter then deals with what the site catches.
   uint32_t handler_offset = 0;
   uint32_t return_offset = 0;

@@ -15,6 +15,8 @@ struct Board {
   std::atomic<uint64_t> claimed;
   std::atomic<uint64_t> schedules;
   std::atomic<uint64_t> steps;
+  /// Runs whose failure does not count, since their timers were fired early.
+  std::atomic<uint64_t> excused;
   /// In steps, of those that have ended. Searchers race to raise it.
   std::atomic<uint64_t> longest_run;
   /// When the first schedule began, by `now_ns`.

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
-#include "runtime/classes/dispatch.hpp"
-#include "runtime/classes/linking.hpp"
-#include "runtime/classes/loader.hpp"
-#include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
 #include "runtime/classes/resolution.hpp"
 #include "runtime/classfile/annotations.hpp"
-#include "runtime/execution/known.hpp"
 #include "runtime/execution/mirrors.hpp"
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/strings.hpp"
+#include "runtime/explore/by_name.hpp"
 #include "runtime/jdk/lifecycle.hpp"
 
 namespace heddle::runtime {
@@ -22,42 +18,7 @@ constexpr std::string_view kJupiterTests[] = {
     "Lorg/junit/jupiter/api/Test;", "Lorg/junit/jupiter/api/RepeatedTest;", "Lorg/junit/jupiter/api/TestFactory;",
     "Lorg/junit/jupiter/api/TestTemplate;", "Lorg/junit/jupiter/params/ParameterizedTest;"};
 
-constinit KnownMethod system_loader{"java/lang/ClassLoader", "getSystemClassLoader"};
-
-Class& load(Thread& thread, std::string_view name) {
-  const Local loader(thread, system_loader.call<Object*>(thread));
-  return load_class(thread, loader_of(thread, loader), name);
-}
-
-/// `signature` is a name, "(" and any more of the descriptor.
-Method& method_of(Thread& thread, std::string_view class_name, std::string_view signature) {
-  Class& type = load(thread, class_name);
-  initialise(thread, type);
-  const size_t split = signature.find('(');
-  for (Method& method : type.methods) {
-    if (method.name == signature.substr(0, split) && method.descriptor.starts_with(signature.substr(split)))
-      return method;
-  }
-  throw_new(thread, "java/lang/NoSuchMethodError", "{}.{}", dotted(class_name), signature);
-}
-
-/// Calls a method whose parameters are all references, as `invokevirtual` or `invokestatic` would.
-template <typename Result = Object*, typename... Handles>
-Result invoke(Thread& thread, std::string_view class_name, std::string_view signature, const Handles&... arguments) {
-  Method* method = &method_of(thread, class_name, signature);
-  if constexpr (sizeof...(arguments) != 0) {
-    if (!method->is_static())
-      method = &select_method(thread, class_of(std::get<0>(std::tie(arguments...)).get()), *method);
-  }
-  return call<Result>(thread, *method, arguments...);
-}
-
-Object* construct(Thread& thread, std::string_view class_name) {
-  Method& constructor = method_of(thread, class_name, "<init>()");
-  const Local object(thread, new_instance(thread, *constructor.holder));
-  call(thread, constructor, object);
-  return object.get();
-}
+using namespace by_name;
 
 Object* array_of_one(Thread& thread, std::string_view component, Handle element) {
   return make_array(thread, load(thread, component), 1, [&](size_t /*i*/) { return element.get(); });

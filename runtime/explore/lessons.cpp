@@ -4,11 +4,15 @@
 #include "runtime/classes/watcher.hpp"
 #include "runtime/classfile/attributes.hpp"
 #include "runtime/classfile/opcodes.hpp"
+#include "runtime/jit/ir/history.hpp"
 
 namespace heddle::runtime {
 namespace {
 
 using classfile::Opcode;
+
+constexpr uint32_t kPastEveryBci = 1 << 16;
+constexpr uint32_t kMostCompilations = 8;
 
 classfile::Instruction instruction_at(const Method& method, uint32_t bci) {
   return classfile::decode(method.code().bytecode, bci);
@@ -65,6 +69,13 @@ void Lessons::note(Method& method, uint32_t bci) {
   instructions_[instruction_count_++] = {method.holder->word(), static_cast<uint32_t>(method.index()), bci, key};
 }
 
+void Lessons::note_compiled(Method& method) {
+  if (compiled_count_ == compiled_.size()) return;
+  const uint32_t mark = kPastEveryBci + std::min(history_of(method).compilations.load(), kMostCompilations);
+  compiled_[compiled_count_++] = {method.holder->word(), static_cast<uint32_t>(method.index()), mark,
+                                  lesson_key(method, mark)};
+}
+
 void Lessons::do_chores(const std::function<void(const Preparation&)>& prepare) {
   for (const NotedChore& chore : std::span(chores_.data(), chore_count_)) {
     current_key_ = chore.key;
@@ -74,19 +85,40 @@ void Lessons::do_chores(const std::function<void(const Preparation&)>& prepare) 
   for (const NotedChore& chore : std::span(chores_.data(), std::exchange(chore_count_, 0))) banned_.add(chore.key);
 }
 
+void Lessons::do_unless_banned(const Preparation& preparation, const std::function<void(const Preparation&)>& prepare) {
+  current_key_ = static_cast<uint32_t>(digest_of(preparation.name));
+  if (!banned_.contains(current_key_)) prepare(preparation);
+}
+
+Method* Lessons::find(const NotedInstruction& noted, Class*& type) {
+  if (type == nullptr || type->word() != noted.class_word) {
+    type = is_loaded_class(noted.class_word) ? expand<Class>(noted.class_word) : nullptr;
+  }
+  if (type == nullptr || noted.method >= type->methods.size() || type->state == ClassState::Loaded) return nullptr;
+  Method& method = type->methods[noted.method];
+  return lesson_key(method, noted.bci) == noted.key ? &method : nullptr;
+}
+
 bool Lessons::quicken(const std::function<bool(Method&, uint32_t bci)>& quicken) {
   bool has_changed = false;
   Class* type = nullptr;
-  uint32_t class_word = 0;
   for (const NotedInstruction& noted : std::span(instructions_.data(), std::exchange(instruction_count_, 0))) {
-    if (std::exchange(class_word, noted.class_word) != noted.class_word) {
-      type = is_loaded_class(class_word) ? expand<Class>(class_word) : nullptr;
-    }
-    if (type == nullptr || noted.method >= type->methods.size() || type->state == ClassState::Loaded) continue;
-    Method& method = type->methods[noted.method];
-    if (lesson_key(method, noted.bci) != noted.key) continue;
+    Method* method = find(noted, type);
+    if (method == nullptr) continue;
     tried_.add(noted.key);
-    has_changed |= quicken(method, noted.bci);
+    has_changed |= quicken(*method, noted.bci);
+  }
+  return has_changed;
+}
+
+bool Lessons::compile(const std::function<void(Method&)>& compile) {
+  bool has_changed = false;
+  Class* type = nullptr;
+  for (const NotedInstruction& noted : std::span(compiled_.data(), std::exchange(compiled_count_, 0))) {
+    Method* method = find(noted, type);
+    if (method == nullptr || !tried_.add(noted.key)) continue;
+    compile(*method);
+    has_changed = true;
   }
   return has_changed;
 }

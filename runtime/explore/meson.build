@@ -1,5 +1,6 @@
 runtime_sources += files(
   'address_space.cpp',
+  'by_name.cpp',
   'channel.cpp',
   'junit.cpp',
   'lessons.cpp',
@@ -11,5 +12,6 @@ runtime_sources += files(
   'scripts.cpp',
   'searcher.cpp',
   'snapshot.cpp',
+  'warm_ups.cpp',
   'wording.cpp',
 )

@@ -12,8 +12,8 @@ namespace {
 
 using Action = WatchedSite::Action;
 
-/// Past these, a run's steps and stacks are left out.
-constexpr size_t kMostSteps = size_t{1} << 21;
+/// Past these, the rest of a run, and further stacks, are left out.
+constexpr size_t kMostLocations = size_t{1} << 20;
 constexpr size_t kMostWitnesses = size_t{1} << 17;
 constexpr size_t kStackDepth = 12;
 
@@ -32,6 +32,8 @@ bool is_worth_reporting(const Class& type) {
 
 }  // namespace
 
+bool RaceDetector::is_watching() const { return is_concurrent_ && histories_.size() < kMostLocations; }
+
 RaceDetector::Clock& RaceDetector::clock_of(const Runner& runner) {
   if (clocks_.size() <= runner.id) clocks_.resize(runner.id + 1);
   Clock& clock = clocks_[runner.id];
@@ -49,7 +51,7 @@ void RaceDetector::woke(const Runner& waker, const Runner& woken) {
 }
 
 void RaceDetector::acquired(const Runner& runner, uint64_t location) {
-  if (!is_concurrent_ || steps_ > kMostSteps) return;
+  if (!is_watching()) return;
   History& history = histories_[location];
   Clock& clock = clock_of(runner);
   // Taking the monitor back after a wait is no step, yet it races with others that enter.
@@ -58,7 +60,7 @@ void RaceDetector::acquired(const Runner& runner, uint64_t location) {
 }
 
 void RaceDetector::released(const Runner& runner, uint64_t location) {
-  if (!is_concurrent_ || steps_ > kMostSteps) return;
+  if (!is_watching()) return;
   Clock& clock = clock_of(runner);
   join(histories_[location].released, clock);
   ++clock[runner.id];
@@ -66,7 +68,7 @@ void RaceDetector::released(const Runner& runner, uint64_t location) {
 
 void RaceDetector::stepped(const Runner& runner, const Step& step) {
   const WatchedSite& site = step.site;
-  if (!is_concurrent_ || runner.location == 0 || ++steps_ > kMostSteps) return;
+  if (runner.location == 0 || !is_watching()) return;
   // What an initialiser writes is published with its class, which later users do not tell of.
   if (!site.synchronises && runner.initialisers != 0) return;
   History& history = histories_[runner.location];

@@ -53,6 +53,7 @@ class RaceDetector final : public Observer {
   void released(const Runner& runner, uint64_t location) override;
   void woke(const Runner& waker, const Runner& woken) override;
 
+  bool is_watching() const;
   Clock& clock_of(const Runner& runner);
   void record(History& history, const Clock& clock, const Access& access, bool writes, const Step* step);
   uint32_t witness(const Runner& runner, const Step& step);
@@ -63,7 +64,6 @@ class RaceDetector final : public Observer {
   bool found_new_sites_ = false;
   /// All that comes before the first thread starts is ordered before the rest.
   bool is_concurrent_ = false;
-  size_t steps_ = 0;
   std::vector<Clock> clocks_;
   std::unordered_map<uint64_t, History> histories_;
   std::vector<Witness> witnesses_;

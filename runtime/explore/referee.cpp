@@ -11,6 +11,8 @@
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/thread_list.hpp"
+#include "runtime/execution/wait_graph.hpp"
+#include "runtime/explore/warm_ups.hpp"
 #include "runtime/jdk/thread_dump.hpp"
 #include "runtime/seeded/tracker.hpp"
 
@@ -75,6 +77,25 @@ std::vector<const Thread*> busy_threads() {
   return threads;
 }
 
+/// The thread that holds what this one waits for, if neither an interrupt nor a timeout can end that wait.
+const Thread* lasting_blocker_of(const Thread& thread) {
+  if (Dispatcher::runner_of(const_cast<Thread&>(thread)).is_ready) return nullptr;
+  if (thread.wait().reason != threading::WaitReason::Park) return blocker_of(thread);
+  for (const Activation& frame : thread.frames()) {
+    const Method& method = frame.method();
+    if (!is_library(*method.holder)) break;
+    if (method.name == "lock" && method.holder->name.starts_with("java/util/concurrent/locks/"))
+      return blocker_of(thread);
+  }
+  return nullptr;
+}
+
+bool waits_on_cycle(const Thread& thread, size_t thread_count) {
+  const Thread* blocker = &thread;
+  for (size_t hops = 0; blocker != nullptr && hops <= thread_count; ++hops) blocker = lasting_blocker_of(*blocker);
+  return blocker != nullptr;
+}
+
 /// A VarHandle looks up the method for each access mode when it is first used so, which costs more than most runs.
 void resolve_var_handles(Thread& thread, const Class& type) {
   for (const Field& field : type.fields) {
@@ -90,17 +111,22 @@ void resolve_var_handles(Thread& thread, const Class& type) {
 
 }  // namespace
 
-Referee::Referee(std::string_view junit) : test_class_(slashed(junit.substr(0, junit.find('#')))) {}
+Referee::Referee(std::string_view junit, bool seeks_partial_deadlock)
+    : test_class_(slashed(junit.substr(0, junit.find('#')))), seeks_partial_deadlock_(seeks_partial_deadlock) {}
 
 bool Referee::can_name(const Class& type) const {
-  return !type.is_hidden && (type.loader->is_boot() || type.loader == program_loader_) &&
+  return !type.is_hidden && (type.loader->is_privileged() || type.loader == program_loader_) &&
          type.loader->find(type.name) == &type;
 }
 
 bool Referee::prepare(Thread& thread, const Preparation& preparation) const {
   bool is_done = false;
   const bool returned = attempt([&] {
-    const std::string_view name = preparation.class_name;
+    const std::string_view name = preparation.name;
+    if (preparation.kind == Preparation::Kind::Warm) {
+      is_done = warm_up(thread, name);
+      return;
+    }
     Class* type = preparation.kind != Preparation::Kind::Load ? try_load_class(thread, boot_loader(), name) : nullptr;
     if (type == nullptr) type = try_load_class(thread, *program_loader_, name);
     if (type == nullptr) return;
@@ -162,7 +188,19 @@ void Referee::all_blocked() {
   end(is_stuck ? "deadlock" : "", [&] { return "Every thread is blocked for good.\n" + describe_threads(threads); });
 }
 
+void Referee::goes_on() {
+  if (!seeks_partial_deadlock_) return;
+  const std::vector<const Thread*> threads = busy_threads();
+  const auto is_lost = [&](const Thread* thread) {
+    return !thread->is_daemon && waits_on_cycle(*thread, threads.size());
+  };
+  if (std::ranges::none_of(threads, is_lost)) return;
+  end(std::string(kPartialDeadlock),
+      [&] { return "Some threads are blocked for good.\n" + describe_threads(threads); });
+}
+
 void Referee::no_progress() {
+  goes_on();
   end(std::string(kNoProgress), [] {
     return fmt::format("The program has not ended after {} steps, with every thread given its turn.\n{}",
                        tracker().dispatcher().steps(), describe_threads(busy_threads()));

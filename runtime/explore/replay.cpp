@@ -6,6 +6,7 @@
 #include "runtime/explore/narrator.hpp"
 #include "runtime/explore/referee.hpp"
 #include "runtime/explore/scripts.hpp"
+#include "runtime/explore/warm_ups.hpp"
 #include "runtime/jdk/lifecycle.hpp"
 #include "runtime/jdk/thread_dump.hpp"
 #include "runtime/seeded/tracker.hpp"
@@ -28,7 +29,10 @@ std::string count(size_t number, std::string_view noun, std::string_view plural 
 class Replay final : public Referee {
  public:
   Replay(Schedule schedule, std::string jdk, std::FILE* stream)
-      : Referee(schedule.junit), schedule_(std::move(schedule)), jdk_(std::move(jdk)), stream_(stream) {}
+      : Referee(schedule.junit, schedule.failure == kPartialDeadlock),
+        schedule_(std::move(schedule)),
+        jdk_(std::move(jdk)),
+        stream_(stream) {}
 
  private:
   Course begin(Thread& thread) override {
@@ -41,6 +45,7 @@ class Replay final : public Referee {
     if (!schedule_.jdk.empty() && schedule_.jdk != jdk_) {
       changes_ += fmt::format("The schedule was recorded on JDK {}, and this is {}.\n", printable(schedule_.jdk), jdk_);
     }
+    if (schedule_.reseeds) reseed_library(schedule_.seed);
     return {schedule_.seed, &script_, schedule_.step_limit, &narrator_};
   }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kMagic = "heddle-schedule";
 constexpr unsigned kVersion = 1;
 constexpr std::string_view kBlanks = " \t";
-constexpr auto kPreparationWords = std::to_array<std::string_view>({"load", "initialise", "link"});
+constexpr auto kPreparationWords = std::to_array<std::string_view>({"load", "initialise", "link", "warm"});
 
 std::string quoted(std::string_view text) {
   std::string escaped;
@@ -117,6 +117,7 @@ void read_statement(Words& words, Schedule& schedule) {
     schedule.classes_digest = words.number<uint64_t>(16);
   } else if (word == "seed") {
     schedule.seed = words.number<uint64_t>();
+    schedule.reseeds = words.takes("library");
   } else if (word == "limit") {
     schedule.step_limit = words.number<uint64_t>();
   } else if (word == "failure") {
@@ -148,7 +149,7 @@ std::string to_text(const Schedule& schedule) {
   add("directory", schedule.directory);
   add("jdk", schedule.jdk);
   if (schedule.classes_digest) text += fmt::format("classes {:016x}\n", *schedule.classes_digest);
-  text += fmt::format("seed {}\n", schedule.seed);
+  text += fmt::format("seed {}{}\n", schedule.seed, schedule.reseeds ? " library" : "");
   if (schedule.step_limit != UINT64_MAX) text += fmt::format("limit {}\n", schedule.step_limit);
   add("failure", schedule.failure);
   for (const Turn& turn : schedule.turns) {
@@ -160,7 +161,7 @@ std::string to_text(const Schedule& schedule) {
   for (const SpuriousWake& wake : schedule.spurious_wakes)
     text += fmt::format("spurious {} {}\n", wake.thread, wake.ordinal);
   for (const Preparation& each : schedule.preparations) {
-    text += fmt::format("{} {}{}\n", kPreparationWords[static_cast<size_t>(each.kind)], quoted(each.class_name),
+    text += fmt::format("{} {}{}\n", kPreparationWords[static_cast<size_t>(each.kind)], quoted(each.name),
                         each.kind == Preparation::Kind::Link ? fmt::format(" {} {}", each.method, each.bci) : "");
   }
   return text + "end\n";

@@ -34,17 +34,19 @@ struct SpuriousWake {
   uint32_t ordinal = 0;
 };
 
-/// A `Chore` that is done before the program begins.
+/// A `Chore`, or a warm-up, that is done before the program begins.
 struct Preparation {
-  enum class Kind : uint8_t { Load, Initialise, Link };
+  enum class Kind : uint8_t { Load, Initialise, Link, Warm };
   Kind kind = Kind::Load;
-  std::string class_name;
+  /// Of the class, or of the warm-up.
+  std::string name;
   /// For `Link`: the method's place in its class, and the instruction's in the method.
   uint32_t method = 0;
   uint32_t bci = 0;
 };
 
 inline constexpr std::string_view kNoProgress = "no progress";
+inline constexpr std::string_view kPartialDeadlock = "deadlock, while other threads go on";
 
 struct Schedule {
   /// Where it was recorded, and what `heddle run` would take there.
@@ -57,6 +59,8 @@ struct Schedule {
   std::optional<uint64_t> classes_digest;
 
   uint64_t seed = 0;
+  /// The library's shared random generators follow from the seed, even if they were made before the first turn.
+  bool reseeds = false;
   uint64_t step_limit = UINT64_MAX;
   /// How the run fails, in words that are the same for the same bug. Empty if it does not.
   std::string failure;

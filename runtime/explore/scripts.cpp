@@ -32,6 +32,10 @@ const Actor& Recording::choose(const Choice& choice) {
   }
   step_choices_ += choice.occasion == Occasion::Step ? 1 : 0;
   const Actor& chosen = inner_->choose(choice);
+  const bool stays_ready = &chosen == &choice.current && choice.occasion != Occasion::Stop;
+  if (misled && !stays_ready && std::ranges::find(choice.ready, &chosen) == choice.ready.end()) {
+    misled("chose a thread that is not among those that are ready");
+  }
   if (was_cut_ || &chosen != &choice.current || choice.occasion >= Occasion::Yield) {
     const bool is_preempted = choice.occasion == Occasion::Step || choice.occasion == Occasion::Overdue;
     schedule_.turns.push_back({choice.current.id, choice.current.steps, choice.check, is_preempted});
@@ -45,6 +49,8 @@ void Recording::close(const Actor& current, uint32_t check) {
 
 size_t Recording::choose_waiter(const Actor& waker, uint32_t ordinal, Actors waiters) {
   const size_t chosen = inner_->choose_waiter(waker, ordinal, waiters);
+  if (misled && chosen >= waiters.size())
+    misled(fmt::format("chose waiter {} of {}, counting from 0", chosen, waiters.size()));
   if (chosen != 0 && chosen < waiters.size()) schedule_.wakes.push_back({waker.id, ordinal, waiters[chosen]->id});
   return chosen;
 }

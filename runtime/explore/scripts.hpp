@@ -19,6 +19,9 @@ class Recording final : public Strategy {
   /// Writes the last turn, when the run has ended.
   void close(const Actor& current, uint32_t check);
 
+  /// If set, it is told of an answer that cannot be followed, and must not return.
+  std::function<void(std::string_view how)> misled;
+
   bool was_cut() const { return was_cut_; }
   uint64_t step_choices() const { return step_choices_; }
 

@@ -19,6 +19,8 @@
 #include "runtime/explore/referee.hpp"
 #include "runtime/explore/scripts.hpp"
 #include "runtime/explore/snapshot.hpp"
+#include "runtime/explore/warm_ups.hpp"
+#include "runtime/jit/jit.hpp"
 #include "runtime/seeded/tracker.hpp"
 #include "threading/clock.hpp"
 #include "threading/stack_reserve.hpp"
@@ -47,6 +49,7 @@ struct Memory {
   uint64_t runs_since_new_sites;
   uint64_t synchronising_steps;
   uint64_t contended_steps;
+  uint64_t shortest_run;
   uint32_t most_threads;
   bool is_exhausted;
   bool answers_trials;
@@ -54,12 +57,6 @@ struct Memory {
 
 /// Stops quickening that would need a chore.
 struct NeedsChore {};
-
-void silence_program() {
-  const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(null, stream);
-  close(null);
-}
 
 std::string describe(const Coverage& coverage) {
   const std::string which = coverage.is_whole
@@ -72,7 +69,7 @@ std::string describe(const Coverage& coverage) {
 class Searcher final : public Referee {
  public:
   Searcher(const SearchSettings& settings, Board& board, int socket, bool is_first)
-      : Referee(settings.junit), settings_(settings), board_(board), socket_(socket), is_first_(is_first) {}
+      : Referee(settings.junit, true), settings_(settings), board_(board), socket_(socket), is_first_(is_first) {}
 
  private:
   enum class Task : uint8_t { None, Chores, Quickening };
@@ -103,22 +100,34 @@ class Searcher final : public Referee {
   bool learn(Thread& thread) {
     const size_t preparations = schedule_.preparations.size();
     task_ = Task::Chores;
-    memory_.lessons.do_chores([&](const Preparation& preparation) {
+    const auto do_ahead = [&](const Preparation& preparation) {
       const uint64_t transitions = tracker().dispatcher().transitions();
       if (!prepare(thread, preparation) || transitions != tracker().dispatcher().transitions()) give_up_chore();
       schedule_.preparations.push_back(preparation);
-    });
+    };
+    memory_.lessons.do_chores(do_ahead);
+    if (schedule_.preparations.size() != preparations) warm_library(do_ahead);
     const bool did_chores = schedule_.preparations.size() != preparations;
     if (did_chores) restart_strategy();
     task_ = Task::Quickening;
     const bool quickened =
         memory_.lessons.quicken([&](Method& method, uint32_t bci) { return quicken(thread, method, bci); });
     task_ = Task::None;
+    const bool compiled =
+        memory_.lessons.compile([&](Method& method) { jit::compile_without_profile(thread, method); });
     // Mapping a stack would make every restore a slow one.
     const uint32_t stacks = std::min(memory_.most_threads, kMostReservedStacks);
-    if (stacks <= reserved_stacks_) return did_chores || quickened;
+    if (stacks <= reserved_stacks_) return did_chores || quickened || compiled;
     threading::reserve_stacks(thread, reserved_stacks_ = stacks);
     return true;
+  }
+
+  void warm_library(const std::function<void(const Preparation&)>& do_ahead) {
+    if (memory_.lessons.has_configured_library()) return;
+    for (const std::string_view name : wanted_warm_ups()) {
+      if (std::ranges::find(schedule_.preparations, name, &Preparation::name) != schedule_.preparations.end()) continue;
+      memory_.lessons.do_unless_banned({Preparation::Kind::Warm, std::string(name)}, do_ahead);
+    }
   }
 
   static bool quicken(Thread& thread, Method& method, uint32_t bci) {
@@ -150,6 +159,8 @@ class Searcher final : public Referee {
 
   void quickened(Method& method, uint32_t bci) override { memory_.lessons.note(method, bci); }
 
+  void compiled(Method& method) override { memory_.lessons.note_compiled(method); }
+
   void restart_strategy() {
     std::fill_n(memory_.strategy.begin(), gc::kPageSize, std::byte{0});
     memory_.is_exhausted = false;
@@ -158,7 +169,7 @@ class Searcher final : public Referee {
   const StrategyInfo& choose_strategy() const {
     static constexpr const StrategyInfo* kMix[] = {
         &kPartialOrderSampling, &kPct, &kDelay, &kRandomWalk, &kPct, &kDelay, &kExhaustive};
-    if (settings_.strategy.info != nullptr) return *settings_.strategy.info;
+    if (!settings_.strategy.is_mixed()) return *settings_.strategy.info;
     // Its first schedule has no preemption, so it is the likeliest to end and show how long a run is.
     if (is_first_ && memory_.runs == 0) return kExhaustive;
     const StrategyInfo* next = kMix[memory_.runs % std::size(kMix)];
@@ -176,10 +187,11 @@ class Searcher final : public Referee {
                            : board_.longest_run == 0
                                ? kFirstStepLimit
                                : std::max(kLeastStepLimit, kStepLimitPerLongest * board_.longest_run);
-    strategy_ = info_->create({random.next(), memory_.synchronising_steps, memory_.contended_steps,
-                               settings_.strategy.depth, memory_.strategy});
+    const StrategyContext context{random.next(), memory_.synchronising_steps, memory_.contended_steps,
+                                  memory_.shortest_run, memory_.strategy};
+    strategy_ = settings_.strategy.is_mixed() ? info_->create(context) : settings_.strategy.create(context);
     // A systematic search is complete only if it sees every race. In the mix, it makes no such claim.
-    if (settings_.reports_races || (info_->is_systematic && settings_.strategy.info != nullptr) ||
+    if (settings_.reports_races || (info_->is_systematic && !settings_.strategy.is_mixed()) ||
         memory_.runs_since_new_sites < kWatchedRuns || random.below(kWatchedRuns / 2) == 0) {
       const auto report = [this](uint32_t key, const std::function<std::string()>& describe) {
         if (memory_.reported_races.add(key)) send_message(socket_, Kind::Race, fmt::format("{}\n{}", key, describe()));
@@ -199,7 +211,12 @@ class Searcher final : public Referee {
   }
 
   Course record(Strategy& strategy) {
+    schedule_.reseeds = true;
+    reseed_library(schedule_.seed);
     recording_.emplace(strategy, schedule_, std::max(kLeastUnfairSteps, kUnfairStepsPerLongest * board_.longest_run));
+    recording_->misled = [this](std::string_view how) {
+      leave(Kind::Error, fmt::format("the strategy {} {}", printable(info_->name), how));
+    };
     return {schedule_.seed, &*recording_, schedule_.step_limit, detector_ ? &*detector_ : nullptr,
             &memory_.racing_sites};
   }
@@ -211,7 +228,11 @@ class Searcher final : public Referee {
     memory_.most_threads = std::max(memory_.most_threads, dispatcher.threads());
     const bool has_ended = failure != kNoProgress;
     // A timeout that fired early proves nothing.
-    if (!has_ended || !dispatcher.was_hurried()) schedule_.failure = std::move(failure);
+    if (!has_ended || !dispatcher.was_hurried()) {
+      schedule_.failure = std::move(failure);
+    } else if (!failure.empty()) {
+      ++board_.excused;
+    }
     if (script_) {
       // Past the script, a run that never ends goes on as a replay would.
       if (!has_ended && script_->is_over())
@@ -228,7 +249,8 @@ class Searcher final : public Referee {
   }
 
   void take_stock() {
-    ++memory_.runs;
+    const uint64_t steps = tracker().dispatcher().steps();
+    memory_.shortest_run = ++memory_.runs == 1 ? steps : std::min(memory_.shortest_run, steps);
     if (!info_->is_systematic) {
       const bool is_contended = strategy_->least_interest == Interest::Contended;
       uint64_t& estimate = is_contended ? memory_.contended_steps : memory_.synchronising_steps;
@@ -245,7 +267,7 @@ class Searcher final : public Referee {
     }
     if (!is_exhausted) return;
     memory_.is_exhausted = true;
-    if (settings_.strategy.info == nullptr) return;
+    if (settings_.strategy.is_mixed()) return;
     leave(Kind::Complete,
           info_ == &kExhaustive ? describe(coverage_of(memory_.strategy)) : "all of the strategy's schedules");
   }
@@ -274,6 +296,12 @@ class Searcher final : public Referee {
 };
 
 }  // namespace
+
+void silence_program() {
+  const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(null, stream);
+  close(null);
+}
 
 Director& direct_search(const SearchSettings& settings, Board& board, int socket, bool is_first) {
   // One write would make a whole huge page hot.

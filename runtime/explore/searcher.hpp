@@ -22,6 +22,9 @@ struct SearchSettings {
   std::string junit;
 };
 
+/// Points the standard streams at /dev/null.
+void silence_program();
+
 /// Makes this process one of those that search. When the program is about to begin it saves the VM, and it then runs
 /// one schedule after another from that state. Of all the searchers, `is_first` is true for one.
 Director& direct_search(const SearchSettings& settings, Board& board, int socket, bool is_first);

@@ -153,6 +153,10 @@ void retire(InstalledCode& code) {
   retire_locked(code);
 }
 
+InstalledCode& code_of(const Method& method) {
+  return static_cast<InstalledCode&>(*static_cast<CompiledCode* const*>(method.compiled_entry.load())[-1]);
+}
+
 const InstalledCode* find_loop_entry(const Method& method, LoopEntry entry) {
   const MethodHistory* history = method.history;
   const InstalledCode* code = history != nullptr ? first_loop_entry(*history) : nullptr;

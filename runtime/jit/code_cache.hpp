@@ -20,6 +20,9 @@ const InstalledCode* install(std::unique_ptr<InstalledCode> code, const x64::Mac
 
 void retire(InstalledCode& code);
 
+/// For a method that `is_compiled`, while no other worker runs.
+InstalledCode& code_of(const Method& method);
+
 /// Good until the next poll. Null if there is none.
 const InstalledCode* find_loop_entry(const Method& method, LoopEntry entry);
 

@@ -59,10 +59,11 @@ void compile_once(Thread& compiler, const BuildRequest& request, std::vector<Ref
 
 }  // namespace
 
-void compile(Thread& compiler, Method& method, std::optional<LoopEntry> loop) {
+void compile(Thread& compiler, Method& method, std::optional<LoopEntry> loop, bool has_profile) {
   history_of(method).compilations++;
   const ExtraRoots objects(compiler);
   BuildRequest request{&method, loop, true, shared.config.deoptimise_every != 0 ? &shared.calls_until_trap : nullptr};
+  request.has_profile = has_profile;
   std::optional<Bailout> failure;
   if (!method.is_leaf && !refusal_of(method).empty()) failure = Bailout{refusal_of(method), &method};
   // Each failure takes a method out of the next attempt, or all that were inlined.

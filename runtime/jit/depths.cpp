@@ -15,15 +15,11 @@ uint32_t stack_size(const Thread& thread) {
   return bytes_between(thread.host_frames_base(), thread.host_frames_limit());
 }
 
-const Method& innermost_method(const CompiledFrame& frame) { return *frame.code().scopes[frame.site().scope].method; }
-
 }  // namespace
 
-uint32_t frame_depth(const CompiledFrame& frame) {
-  return frame.depth() + frame.site().inlined_depth + innermost_method(frame).max_locals * sizeof(Slot);
+uint32_t end_depth(const CompiledFrame& frame) {
+  return frame_depth(frame) + frame.code().scopes[frame.site().scope].method->frame_extent;
 }
-
-uint32_t end_depth(const CompiledFrame& frame) { return frame_depth(frame) + innermost_method(frame).frame_extent; }
 
 uint32_t most_compiled_depth(const Thread& thread) { return std::max(stack_size(thread), kMargin) - kMargin; }
 

@@ -21,7 +21,7 @@ inline uint32_t depth_of(const Thread& thread, const void* place) {
 }
 
 /// Of the `Frame` that the innermost scope would have, and of that frame's end.
-uint32_t frame_depth(const CompiledFrame& frame);
+inline uint32_t frame_depth(const CompiledFrame& frame) { return frame.depth() + frame.site().frame_depth; }
 uint32_t end_depth(const CompiledFrame& frame);
 
 /// How deep compiled code may start, and how low on the C side.

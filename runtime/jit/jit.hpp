@@ -14,6 +14,10 @@ void start(const Config& config);
 /// Discards the code that took `site` to have the target that it had before this call.
 void call_site_changed(Thread& thread, Handle site);
 
+/// For a VM that is about to be saved: compiles a method that has been hot since the last save, in place of any code
+/// that it has. The profile was lost with the rest of that run, so nothing is taken to be rare.
+void compile_without_profile(Thread& thread, Method& method);
+
 /// A snapshot; any thread may ask.
 Statistics statistics();
 

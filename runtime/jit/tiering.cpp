@@ -19,6 +19,7 @@
 #include "runtime/jit/code_cache.hpp"
 #include "runtime/jit/compiler.hpp"
 #include "runtime/jit/ir/history.hpp"
+#include "runtime/jit/jit.hpp"
 #include "runtime/jit/state.hpp"
 #include "threading/scheduler.hpp"
 
@@ -75,6 +76,7 @@ void carry_out(Thread& thread, const Task& task) {
   // Another thread may have finished the same just before this was asked for.
   if (task.loop ? find_loop_entry(*task.method, *task.loop) == nullptr : !task.method->is_compiled) {
     compile(thread, *task.method, task.loop);
+    if (watcher != nullptr) watcher->compiled(*task.method);
   }
   request_flag(history, task.loop.has_value()) = false;
 }
@@ -135,6 +137,11 @@ void start_tiering() {
   add_root_source(queue);
   vm.heat_interval = is_eager() ? 1 : kHeatInterval;
   vm.compiles = true;
+}
+
+void compile_without_profile(Thread& thread, Method& method) {
+  if (method.is_compiled) retire(code_of(method));
+  compile(thread, method, std::nullopt, false);
 }
 
 void note_trap(InstalledCode& code, const Site& site, TrapReason reason) {

@@ -122,11 +122,14 @@ class Director {
   /// After `begin`: a chore that was not part of another, and that neither waited for a thread nor woke one.
   virtual void did(const Chore& /*chore*/) {}
   virtual void quickened(Method& /*method*/, uint32_t /*bci*/) {}
+  virtual void compiled(Method& /*method*/) {}
 
   virtual void uncaught(Thread& /*thread*/, Object* /*throwable*/) {}
   virtual void halting(int /*status*/) {}
   /// No thread can run again. Called outside any fiber.
   virtual void all_blocked() {}
+  /// Now and then in a long run, and when only a timer can wake a thread. It may be called outside any fiber.
+  virtual void goes_on() {}
   /// The step limit is reached, or every thread spins with nothing left to wait for.
   virtual void no_progress() {}
 };

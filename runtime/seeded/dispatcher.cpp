@@ -119,6 +119,7 @@ void Dispatcher::pass_idle_time() {
 }
 
 void Dispatcher::review(Runner& self) {
+  if (std::has_single_bit(steps_)) director_.goes_on();
   if (steps_ >= step_limit_) director_.no_progress();
   // A loop that counts while it waits for a long sleep is not seen to spin, yet it is no bug.
   if (std::exchange(reviewed_state_, state_) != state_) changed_at_step_ = steps_;
@@ -129,6 +130,7 @@ void Dispatcher::review(Runner& self) {
   }
   if (steps_ % kStepsPerLook == 0) look_end_ = std::max(look_end_, steps_ + kStepsOfLook);
   if (steps_ >= kFirstCollectionStep && (std::has_single_bit(steps_) || steps_ % kMostStepsPerCollection == 0)) {
+    ++pauses_;
     vm.heap->collect(*self.thread);
   }
 }
@@ -141,7 +143,8 @@ void Dispatcher::offer(Runner& self, Occasion occasion) {
 }
 
 Runner& Dispatcher::choose(Occasion occasion) {
-  Runner& chosen = as_runner(strategy_->choose({occasion, *current_, ready_, candidates(occasion), steps_, check()}));
+  Runner& chosen = as_runner(
+      strategy_->choose({occasion, *current_, ready_, candidates(occasion), steps_, check(), foreground_timers_ != 0}));
   const bool turn_is_over = &chosen != current_ || occasion >= Occasion::Yield;
   if (turn_is_over && observer_ != nullptr) observer_->turn_ended(*current_, occasion);
   if (turn_is_over || occasion == Occasion::Overdue) turn_end_ = strategy_->turn_end(chosen);
@@ -206,6 +209,7 @@ bool Dispatcher::await_ready() {
     const int64_t real_ns = threading::now_ns();
     if (const int64_t checked_ns = std::exchange(io_checked_ns_, real_ns)) pass(real_ns - checked_ns);
   }
+  if (ready_.empty() && foreground_timers_ != 0 && std::exchange(has_new_waiter_, false)) director_.goes_on();
   while (ready_.empty() && io_waiters_ == 0 && foreground_timers_ != 0) skip_to_next_timer();
   wants_asking_.store(!ready_.empty() || foreground_timers_ != 0, std::memory_order_relaxed);
   if (ready_.empty() && io_waiters_ == 0) director_.all_blocked();
@@ -216,6 +220,7 @@ void Dispatcher::started(unsigned /*worker*/, Fiber& fiber) { add_ready(runner_o
 
 void Dispatcher::stopped(unsigned /*worker*/, Fiber& fiber, Stop why, int64_t /*ran_ns*/) {
   end_grant();
+  ++pauses_;
   if (why != Stop::Parked && why != Stop::Finished) return;
   Runner& runner = runner_of(fiber);
   ready_.erase(std::ranges::lower_bound(ready_, &runner, is_before));
@@ -225,6 +230,7 @@ void Dispatcher::stopped(unsigned /*worker*/, Fiber& fiber, Stop why, int64_t /*
   ++transitions_;
   disturb_state();
   if (why == Stop::Parked) {
+    has_new_waiter_ |= runner.due_ns == Runner::kNoTimer;
     runner.awaits_io = fiber.wait().reason == threading::WaitReason::Io;
     io_waiters_ += runner.awaits_io ? 1 : 0;
     return;

@@ -68,6 +68,8 @@ class Dispatcher final : public threading::Policy {
   uint64_t steps() const { return steps_; }
   /// Counts the times that a thread has blocked or been made ready.
   uint64_t transitions() const { return transitions_; }
+  /// While this stays the same, no fiber has stopped and no step has collected.
+  uint64_t pauses() const { return pauses_; }
   /// Whether timers were fired early, to keep a busy wait within the step limit.
   bool was_hurried() const { return was_hurried_; }
   const Runner& current() const { return *current_; }
@@ -141,6 +143,7 @@ class Dispatcher final : public threading::Policy {
   uint32_t granted_ = 0;
   uint64_t* tally_ = nullptr;
   uint64_t transitions_ = 0;
+  uint64_t pauses_ = 0;
   uint64_t state_ = 0;
   uint64_t reviewed_state_ = 0;
   uint64_t changed_at_step_ = 0;
@@ -150,6 +153,8 @@ class Dispatcher final : public threading::Policy {
   int64_t next_due_ns_ = INT64_MAX;
   std::map<Timer, Runner*> timers_;
   size_t foreground_timers_ = 0;
+  /// A thread has begun to wait with no timer since the clock last skipped.
+  bool has_new_waiter_ = false;
   bool is_firing_ = false;
   bool was_hurried_ = false;
   /// While every thread spins: the state of memory, and how much time has passed in it.

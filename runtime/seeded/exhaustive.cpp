@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/seeded/strategies.hpp"
 
@@ -27,12 +28,13 @@ Search& search_in(std::span<std::byte> memory) { return *reinterpret_cast<Search
 
 class Exhaustive final : public Strategy {
  public:
-  explicit Exhaustive(const StrategyContext& context)
-      : search_(search_in(context.memory)), bound_(context.depth >= 0 ? context.depth : kDefaultPreemptionBound) {
+  explicit Exhaustive(const StrategyContext& context) : search_(search_in(context.memory)) {
     // A switch before a step that races with no other leads to nothing new. Whenever one more is found to race, the
     // search starts again.
     least_interest = Interest::Contended;
   }
+
+  uint32_t bound = 2;
 
  private:
   const Actor& choose(const Choice& choice) override {
@@ -58,7 +60,7 @@ class Exhaustive final : public Strategy {
       if (++last.taken < last.count) return false;
     }
     coverage.is_whole = !std::exchange(search_.was_bounded, false);
-    return ++coverage.finished_bounds > bound_ || coverage.is_whole;
+    return ++coverage.finished_bounds > bound || coverage.is_whole;
   }
 
   /// Any but the first way is a preemption.
@@ -86,16 +88,17 @@ class Exhaustive final : public Strategy {
   }
 
   Search& search_;
-  const uint32_t bound_;
   uint32_t depth_ = 0;
   uint32_t preemptions_ = 0;
 };
 
-std::unique_ptr<Strategy> create(const StrategyContext& context) { return std::make_unique<Exhaustive>(context); }
+constexpr StrategyParameter kParameters[] = {{"bound", "N", "the most preemptions and spurious wake-ups (2)",
+                                              set_count<Exhaustive, &Exhaustive::bound, 0, 999>}};
 
 }  // namespace
 
-constinit const StrategyInfo kExhaustive{"exhaustive", create, true};
+constinit const StrategyInfo kExhaustive{"exhaustive", "every order of the steps that race, in one process",
+                                         create_strategy<Exhaustive>, kParameters, true};
 
 Coverage coverage_of(std::span<std::byte> memory) { return search_in(memory).coverage; }
 

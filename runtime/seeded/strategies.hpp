@@ -1,18 +1,22 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "runtime/seeded/strategy.hpp"
 
 namespace heddle::runtime {
 
+/// It creates none: a search chooses among the others for each schedule.
+extern const StrategyInfo kMixed;
 extern const StrategyInfo kRandomWalk;
 extern const StrategyInfo kPct;
 extern const StrategyInfo kPartialOrderSampling;
 extern const StrategyInfo kDelay;
 extern const StrategyInfo kExhaustive;
 
-inline constexpr int kDefaultPreemptionBound = 2;
+/// Every built-in one, the default first.
+std::span<const StrategyInfo* const> strategies();
 
 /// How far the exhaustive strategy has come, given its memory.
 struct Coverage {
@@ -26,9 +30,13 @@ struct Coverage {
 Coverage coverage_of(std::span<std::byte> memory);
 
 struct ChosenStrategy {
-  /// Null for the default, which mixes them.
-  const StrategyInfo* info = nullptr;
-  int depth = -1;
+  const StrategyInfo* info = &kMixed;
+  /// The argument of `--strategy`.
+  std::string specification;
+
+  bool is_mixed() const { return info == &kMixed; }
+  /// With its parameters set. Throws std::invalid_argument, naming the cause.
+  std::unique_ptr<Strategy> create(const StrategyContext& context) const;
 };
 
 /// Reads the argument of `--strategy`. Throws std::invalid_argument, naming the cause.

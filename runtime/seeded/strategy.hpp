@@ -8,7 +8,9 @@
 #include <span>
 #include <string_view>
 
+#include "threading/options/parameter.hpp"
 #include "threading/options/plugin_library.hpp"
+#include "threading/options/quantities.hpp"
 #include "threading/random.hpp"
 
 namespace heddle::runtime {
@@ -24,6 +26,8 @@ struct Actor {
   bool writes = false;
   /// Stands for the instruction of that step.
   uint32_t site = 0;
+  /// The same for the one by which it last entered a monitor.
+  uint32_t lock_site = 0;
 };
 
 using Actors = std::span<const Actor* const>;
@@ -54,6 +58,8 @@ struct Choice {
   uint64_t steps;
   /// A digest of what the program has done so far.
   uint32_t check;
+  /// Some thread is in a sleep or a timed wait.
+  bool has_timers;
 };
 
 /// Makes the choices of one run. No method may block, and none but `finish` is called after the program has ended.
@@ -84,8 +90,8 @@ struct StrategyContext {
   /// About how many `Step` choices a run has, with `least_interest` at `Synchronising` and at `Contended`.
   uint64_t synchronising_steps = 0;
   uint64_t contended_steps = 0;
-  /// The `depth` or `bound` that was asked for, or negative.
-  int depth = -1;
+  /// Of the shortest run that has ended, or 0.
+  uint64_t run_steps = 0;
   /// The only memory that lasts from one run to the next, aligned to a page. Its first page is zero at first, and
   /// again whenever more of the program's steps have become interesting.
   std::span<std::byte> memory;
@@ -93,12 +99,29 @@ struct StrategyContext {
 
 inline constexpr size_t kStrategyMemorySize = size_t{4} << 20;
 
+using StrategyParameter = threading::Parameter<Strategy>;
+
 struct StrategyInfo {
   std::string_view name;
+  std::string_view summary;
   std::unique_ptr<Strategy> (*create)(const StrategyContext& context) = nullptr;
+  /// They are applied to each new strategy before any other call. One more is made, and dropped, to check them.
+  std::span<const StrategyParameter> parameters = {};
   /// It works through the schedules in order, so it runs in one process, and every run has the same seed.
   bool is_systematic = false;
 };
+
+/// For `StrategyInfo::create`.
+template <typename Type>
+std::unique_ptr<Strategy> create_strategy(const StrategyContext& context) {
+  return std::make_unique<Type>(context);
+}
+
+/// For `StrategyParameter::apply`: stores a whole number from `kLeast` to `kMost` in that member.
+template <typename Type, auto kMember, unsigned kLeast, unsigned kMost>
+void set_count(std::string_view value, Strategy& strategy) {
+  static_cast<Type&>(strategy).*kMember = threading::parse_count(value, kLeast, kMost);
+}
 
 /// The thread after `current` in order of id, and round again.
 inline const Actor& next_in_turn(const Actor& current, Actors actors) {
@@ -115,7 +138,7 @@ class RoundRobin final : public Strategy {
   const Actor& choose(const Choice& choice) override { return next_in_turn(choice.current, choice.ready); }
 };
 
-inline constexpr unsigned kStrategyPluginVersion = 1;
+inline constexpr unsigned kStrategyPluginVersion = 2;
 
 }  // namespace heddle::runtime
 

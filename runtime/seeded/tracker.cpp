@@ -52,6 +52,7 @@ class Operands {
     const Scope& scope = frame_.code().scopes[frame_.site().scope];
     const int first = site_.place == Place::Address ? 1 : scope.method->max_locals + scope.stack_depth - site_.depth;
     const std::span<const KeptValue> values = scope.values.in(frame_.code().values);
+    // A site leaves out zeros.
     copy_ = {};
     for (auto value = values.rbegin(); value != values.rend() && value->place >= first; ++value) {
       if (value->source == KeptValue::Source::VirtualObject) return nullptr;
@@ -71,7 +72,7 @@ class Operands {
 };
 
 /// Where the step reads or writes. Returns false if the instruction is about to throw.
-bool locate(Step& step, const Slot* operands) {
+[[gnu::always_inline]] inline bool locate(Step& step, const Slot* operands) {
   const WatchedSite& site = step.site;
   step.type = site.type;
   step.object = site.place == Place::Static ? site.field->holder->mirror().get() : read_slots<Object*>(operands);
@@ -97,12 +98,22 @@ bool is_about_to_throw(Thread& thread, const WatchedSite& site, const Slot* oper
          !locate(step, Operands(thread, site, operands_end).read());
 }
 
+template <typename Bits>
+uint64_t load(uintptr_t address) {
+  Bits bits;
+  std::memcpy(&bits, reinterpret_cast<const void*>(address), sizeof bits);
+  return bits;
+}
+
 /// Fills in the values, as the bits that lie in memory.
 void foresee(Step& step, const Slot* operands) {
   const unsigned size = size_of(step.type);
   const uint64_t mask = ~uint64_t{0} >> (64 - 8 * size);
-  const auto* address = reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(step.object) + step.offset);
-  size == sizeof(Slot) ? std::memcpy(&step.before, address, sizeof(Slot)) : std::memcpy(&step.before, address, size);
+  const uintptr_t address = reinterpret_cast<uintptr_t>(step.object) + step.offset;
+  step.before = size == 4   ? load<uint32_t>(address)
+                : size == 8 ? load<uint64_t>(address)
+                : size == 2 ? load<uint16_t>(address)
+                            : load<uint8_t>(address);
   step.after = step.before;
   if (step.site.action == Action::Read) return;
 
@@ -201,7 +212,7 @@ void Tracker::begin(Thread& thread) {
   stage_ = Stage::Running;
 }
 
-void Tracker::take_step(Runner& runner, const WatchedSite& site) {
+inline void Tracker::take_step(Runner& runner, const WatchedSite& site) {
   const bool races = course_.racing_sites != nullptr && course_.racing_sites->contains(site.key);
   Interest interest = site.synchronises || site.action == Action::Outside ? Interest::Synchronising : Interest::None;
   if (std::exchange(runner.has_just_spawned, false) || races || site.action == Action::Park ||
@@ -212,7 +223,7 @@ void Tracker::take_step(Runner& runner, const WatchedSite& site) {
   dispatcher_.step(runner, interest);
 }
 
-void Tracker::report(const Runner& runner, const Step& step) {
+inline void Tracker::report(const Runner& runner, const Step& step) {
   // The library's own values may be addresses or descriptors, and so may a long.
   const bool is_data = !step.site.in_library && step.type != BasicType::Object && step.type != BasicType::Long;
   dispatcher_.add_to_check(step.site.key + (is_data ? step.after << 32 ^ step.after : 0));
@@ -255,11 +266,14 @@ bool Tracker::access(Runner& runner, const WatchedSite& site, const Slot* operan
   if (!locate(step, operands)) return true;
   runner.location = location_of(step.object, step.offset);
   runner.writes = site.action != Action::Read;
+  const uint64_t pauses = dispatcher_.pauses();
   take_step(runner, site);
   obey_orders(*runner.thread);
-  // The object may have moved.
-  operands = source.read();
-  locate(step, operands);
+  if (pauses != dispatcher_.pauses()) {
+    // The object may have moved.
+    operands = source.read();
+    locate(step, operands);
+  }
   foresee(step, operands);
   if (step.after != step.before) {
     dispatcher_.change_state(state_of(runner.location, step.type, step.before) ^
@@ -291,11 +305,18 @@ void Tracker::entering(Thread& thread, Handle object) {
   if (dispatcher_.is_skimming()) return dispatcher_.skim(*runner);
   WatchedSite site{.action = Action::Lock, .synchronises = true};
   if (const Activation frame = thread.frames()) {
-    site.key = site_key(frame.method(), frame.bci());
-    site.in_library = is_library(*frame.method().holder);
+    // Naming a method takes longer than the rest of a step.
+    LockingMethod& known = locking_methods_[compress(&frame.method()) / sizeof(Method) % locking_methods_.size()];
+    const Method& method = frame.method();
+    if (known.method != &method || method.holder->owner != nullptr) {
+      known = {&method, site_key(method, 0), is_library(*method.holder)};
+    }
+    site.key = known.key + frame.bci();
+    site.in_library = known.in_library;
   }
   runner->location = location_of(object.get(), kLockOffset);
   runner->writes = true;
+  if (!site.in_library || runner->thread->locks.empty()) runner->lock_site = site.key;
   take_step(*runner, site);
   report(*runner, {site, object.get(), kLockOffset});
 }
@@ -343,6 +364,10 @@ void Tracker::ending(Thread& thread) {
 
 void Tracker::quickened(Method& method, uint32_t bci) {
   if (stage_ == Stage::Running) director_.quickened(method, bci);
+}
+
+void Tracker::compiled(Method& method) {
+  if (stage_ == Stage::Running) director_.compiled(method);
 }
 
 void Tracker::run_quietly(Mutator& self, bool is_quiet, FunctionRef work) {

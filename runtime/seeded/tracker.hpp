@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "runtime/classes/watcher.hpp"
@@ -23,11 +24,18 @@ class Tracker final : public Watcher {
  private:
   enum class Stage : uint8_t { Booting, Prelude, Beginning, Running };
 
+  struct LockingMethod {
+    const Method* method;
+    uint32_t key;
+    bool in_library;
+  };
+
   int64_t read_clock() override { return dispatcher_.read_clock(); }
   uint32_t next_hash() override;
   bool executing(Thread& thread, const WatchedSite& site, const Slot* operands_end) override;
   bool skims() const override { return director_.skims(); }
   void quickened(Method& method, uint32_t bci) override;
+  void compiled(Method& method) override;
   void load(Mutator& self, Loader& loader, std::string_view name, threading::FunctionRef work) override;
   void initialise(Mutator& self, Class& type, threading::FunctionRef work) override;
   void link(Mutator& self, Method& method, uint32_t bci, threading::FunctionRef work) override;
@@ -71,6 +79,8 @@ class Tracker final : public Watcher {
   uint64_t prelude_steps_ = 0;
   uint64_t quiet_steps_ = 0;
   uint32_t hashes_ = 0;
+  /// A cache. Another method may take the address of one that is unloaded, so those of such classes are not trusted.
+  std::array<LockingMethod, 61> locking_methods_{};
   threading::Random entropy_{0};
 };
 

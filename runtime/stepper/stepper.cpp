@@ -8,6 +8,7 @@
 
 #include "runtime/explore/channel.hpp"
 #include "runtime/explore/replay.hpp"
+#include "runtime/explore/warm_ups.hpp"
 #include "runtime/jdk/lifecycle.hpp"
 #include "runtime/seeded/tracker.hpp"
 #include "runtime/stepper/commands.hpp"
@@ -40,7 +41,7 @@ Director& direct_by_hand(Schedule schedule, const std::string& journal, int sock
 }
 
 Stepper::Stepper(Journal journal, int socket, InstructionPrinter* printer)
-    : Referee(journal.script.junit),
+    : Referee(journal.script.junit, journal.script.failure == kPartialDeadlock),
       journal_(std::move(journal)),
       record_(without_choices(journal_.script)),
       steering_(
@@ -80,6 +81,7 @@ Course Stepper::begin(Thread& thread) {
   if (std::exchange(record_.classes_digest, digest).value_or(digest) != digest) {
     say("The program's classes have changed since the schedule was recorded.\n");
   }
+  if (record_.reseeds) reseed_library(record_.seed);
   return {record_.seed, &recording_, record_.step_limit};
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/seeded/strategies.hpp"
 #include "src/options/table.hpp"
 #include "src/options/words.hpp"
 #include "threading/policies/catalog.hpp"
@@ -48,7 +49,7 @@ HelpSection catalogue(std::string_view title, std::string_view option, std::stri
     add_parameters(section, choice->parameters);
   }
   section.entries.push_back({"PATH.so", "a plug-in"});
-  section.entries.push_back({fmt::format("every {} takes", noun), ""});
+  if (!common_parameters.empty()) section.entries.push_back({fmt::format("every {} takes", noun), ""});
   add_parameters(section, common_parameters);
   return section;
 }
@@ -77,7 +78,10 @@ std::vector<HelpSection> choice_sections() {
   for (const auto& topic : threading::kTopics) topics.entries.push_back({std::string(topic.name), topic.summary});
   return {catalogue("Scheduling policies", "--scheduler", "policy", threading::policies(),
                     threading::common_policy_parameters()),
-          catalogue("Collectors", "--gc", "collector", gc::collectors(), gc::common_parameters()), compiler, topics};
+          catalogue("Collectors", "--gc", "collector", gc::collectors(), gc::common_parameters()),
+          catalogue("Strategies", "explore --strategy", "strategy", runtime::strategies(),
+                    std::span<runtime::StrategyParameter>()),
+          compiler, topics};
 }
 
 std::string help_text(std::span<const Subcommand> commands) {

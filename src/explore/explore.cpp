@@ -89,8 +89,8 @@ class Explore final : public Command {
              {"--out", "FILE", "where to write a failing schedule (default: NAME.schedule)", &out_},
              {"--junit", "CLASS[#METHOD]", "explore JUnit 4 or 5 tests, each by itself", &settings_.junit},
              {"--races", "", "report data races, with both stacks", &settings_.reports_races},
-             {"--strategy", "NAME[:KEY=VALUE]",
-              "mixed (default), random, pct[:depth=N], pos, delay, exhaustive[:bound=N] or a plug-in", &strategy_},
+             {"--strategy", "NAME[:KEY=VALUE,...]", "how schedules are chosen: built in (heddle --list) or a plug-in",
+              &strategy_},
              {"--steps", "N", "call a run stuck after this many steps (default: by the runs so far)",
               &settings_.step_limit},
              {"--seed", "N", "draw other schedules", &settings_.seed},
@@ -103,7 +103,7 @@ class Explore final : public Command {
 
   int run() override {
     const UsageMeter meter;
-    const SearchLimits limits = check_settings();
+    SearchLimits limits = check_settings();
     command_ = schedule_for(command_.arguments);
     command_.junit = settings_.junit;
     Subject subject(command_);
@@ -123,7 +123,16 @@ class Explore final : public Command {
     std::optional<Schedule> bug;
     for (const std::string& test : list_tests(subject, command_.junit)) {
       settings_.junit = test;
-      if ((bug = search(subject, settings_, limits, figures, keep))) break;
+      bug = search(subject, settings_, limits, figures, keep);
+      if (bug && limits.processes > 1 && !fails_alone(subject, *bug)) {
+        fmt::print(
+            "It does not fail by itself, so the processes may have met over a file or a port. Searching in one.\n");
+        std::fflush(stdout);
+        if (out.is_replaced()) std::filesystem::remove(out_);
+        limits.processes = 1;
+        bug = search(subject, settings_, limits, figures, keep);
+      }
+      if (bug) break;
     }
     figures.bugs = bug ? 1 : 0;
     stats.write({subject.settings.vm, subject.program, {}, whole_usage(meter), &figures});
@@ -139,7 +148,7 @@ class Explore final : public Command {
       fail("--steps {}: expected at least {}", settings_.step_limit, kLeastStepLimit);
     }
     settings_.strategy = runtime::parse_strategy(strategy_);
-    const bool is_systematic = settings_.strategy.info != nullptr && settings_.strategy.info->is_systematic;
+    const bool is_systematic = settings_.strategy.info->is_systematic;
     const bool has_limit = schedules_ != kUnset || !time_.empty();
     settings_.schedules = has_limit ? schedules_ : kDefaultSchedules;
     return {is_systematic ? 1 : static_cast<unsigned>(processes_), !time_.empty() ? parse_seconds(time_)
@@ -177,6 +186,18 @@ class Explore final : public Command {
       std::fputs(to_text(bug).c_str(), stdout);
       throw;
     }
+  }
+
+  bool fails_alone(Subject& subject, const Schedule& bug) const {
+    // Such a run takes seconds, and no other process is the cause of it.
+    if (bug.failure == runtime::kNoProgress) return true;
+    Child replay([&](int /*socket*/) {
+      runtime::silence_program();
+      Schedule schedule = bug;
+      schedule.junit = settings_.junit;
+      subject.run(runtime::direct_replay(std::move(schedule), subject.jdk_version, stdout), settings_.junit);
+    });
+    return replay.wait() == runtime::kFoundBug;
   }
 
   /// The report comes from a replay in a fresh process, which proves the file as well.

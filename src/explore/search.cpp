@@ -86,6 +86,10 @@ class Search {
     if (!bug_) {
       fmt::print("{}No bug in {}{}\n", title(), tally(),
                  coverage_.empty() ? "." : ". The search is complete: it ran " + coverage_ + '.');
+      if (const uint64_t excused = board_.excused) {
+        fmt::print("{} of them failed, but only after timers were fired early to save steps. Raise --steps to check.\n",
+                   excused);
+      }
       return std::nullopt;
     }
     keep(*bug_);

@@ -70,7 +70,9 @@ class Shrinker {
 
   Schedule run() {
     // The searcher prepares more of the VM after each run, which makes the trials quick.
-    attempt(best_);
+    // What the other searchers left behind them may have changed its steps, too.
+    if (std::optional<Schedule> again = trial_(best_); again && again->failure == best_.failure)
+      best_ = std::move(*again);
     for (auto before = cost_of(best_); can_try_; before = cost_of(best_)) {
       truncate();
       for (size_t size = std::max<size_t>(best_.turns.size() / 2, 1); size != 0; size /= 2) {

@@ -66,6 +66,15 @@ class Explore(InEmptyFolder):
     def test_a_plugin_chooses(self):
         plugin = str(BUILD / "experiments/strategies/oldest_first.so")
         self.assertIn("Bug: deadlock", self.explore("--strategy", plugin, "LockOrder", status=1))
+        self.explore("--strategy", plugin + ":stride=1000000000", "LockOrder", status=0, schedules=100)
+        self.assertIn("did you mean 'stride'", self.explore("--strategy", plugin + ":strife=1", "LockOrder", status=2))
+
+    def test_strategies_are_listed_with_their_parameters(self):
+        self.assertRegex(self.heddle("--list"), r"for explore --strategy NAME.*\n(.+\n)*  exhaustive .*\n    bound=N")
+
+    def test_a_logger_is_set_up_once(self):
+        self.explore("--workers", "1", "Logs", status=1)
+        self.assertIn('warm "log-format"', Path("Logs.schedule").read_text())
 
     def test_exhaustive_search_keeps_to_its_bound(self):
         report = self.explore("--strategy", "exhaustive:bound=1", "ThreeSwitches", status=0)
@@ -135,7 +144,7 @@ class JUnit(InEmptyFolder):
     def compile(self, name, *patterns):
         found = [sorted(JARS.glob(pattern + ".jar")) for pattern in patterns]
         if not all(found):
-            self.skipTest(f"needs {patterns} in {JARS}")
+            self.skipTest(f"needs {patterns} in {JARS}, which ./dev test installs on Debian")
         classes = ":".join([".", CLASSES, *(str(jar) for jars in found for jar in jars)])
         javac("-cp", classes, "-d", ".", HERE / f"junit/{name}.java")
         return classes
@@ -157,6 +166,10 @@ class JUnit(InEmptyFolder):
     def test_a_real_library(self):
         classes = self.compile("GuavaCacheTest", "junit4", "hamcrest", "guava")
         self.explore("--junit", "GuavaCacheTest#loadsOnce", status=0, schedules=300, classes=classes)
+
+    def test_commons_pool(self):
+        classes = self.compile("PoolTest", "junit4", "hamcrest", "commons-pool2")
+        self.explore("--junit", "PoolTest", status=0, schedules=300, classes=classes)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 explore_classes = custom_target('explore-classes',
-  input: ['ReadsFile.java', 'Seeded.java', 'Tiers.java', 'corpus/Atomicity.java', 'corpus/Corpus.java', 'corpus/Correct.java',
+  input: ['Logs.java', 'ReadsFile.java', 'Seeded.java', 'Tiers.java', 'corpus/Atomicity.java', 'corpus/Corpus.java', 'corpus/Correct.java',
     'corpus/Deadlocks.java', 'corpus/Races.java', 'corpus/Waiting.java'],
   output: 'Corpus.class',
   command: [jdk_home / 'bin/javac', '--release', '17', '-d', '@OUTDIR@', '@INPUT@'])

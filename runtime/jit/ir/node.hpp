@@ -161,11 +161,12 @@ struct State {
   /// The scope that was last recorded for it.
   mutable int32_t last_scope = -1;
 
-  /// Were they all interpreted: bytes from the outermost method's locals to this one's, and to those of its callee.
-  uint32_t inlined_depth() const { return caller != nullptr ? caller->callee_depth() : 0; }
-  uint32_t callee_depth() const {
-    return inlined_depth() + sizeof(Frame) + (method->max_locals + stack_depth) * sizeof(Slot);
+  /// Were they all interpreted: bytes from the outermost method's locals to this one's `Frame`, and to its callee's
+  /// locals.
+  uint32_t frame_depth() const {
+    return (caller != nullptr ? caller->callee_depth() : 0) + method->max_locals * sizeof(Slot);
   }
+  uint32_t callee_depth() const { return frame_depth() + sizeof(Frame) + stack_depth * sizeof(Slot); }
 };
 
 /// The contents, at one place, of the objects that one round of escape analysis removed.

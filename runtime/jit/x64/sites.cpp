@@ -66,7 +66,7 @@ uint32_t SiteWriter::add_site(const Node& node, Places& places) {
   site.resume = node.state->resume;
   site.catches = node.state->catches;
   site.is_step = node.op == Op::Step;
-  site.inlined_depth = static_cast<uint16_t>(node.state->inlined_depth());
+  site.frame_depth = static_cast<uint16_t>(node.state->frame_depth());
   site.virtual_objects.first = code_.virtual_objects.size();
   // Describing one may find more.
   for (uint32_t& done = site.virtual_objects.count; done < virtual_objects_.size(); done++) {

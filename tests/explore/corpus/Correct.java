@@ -113,3 +113,40 @@ class UsesTemporaryFile extends Corpus {
         Files.delete(file);
     }
 }
+
+// expect: nothing
+class ResetsOnSomePaths extends Corpus {
+    public static void main(String[] args) throws Exception {
+        together(() -> {
+            int count = 0;
+            do {
+                if (args.length != 0) count = 0;
+            } while (++count < 1000);
+        });
+    }
+}
+
+// expect: nothing
+class InterruptedOutOfCycle extends Corpus {
+    public static void main(String[] args) throws Exception {
+        var a = new java.util.concurrent.locks.ReentrantLock();
+        Object b = new Object();
+        a.lock();
+        Thread waiter = start(() -> {
+            synchronized (b) {
+                try {
+                    a.lockInterruptibly();
+                    a.unlock();
+                } catch (InterruptedException expected) {
+                }
+            }
+        });
+        start(() -> {
+            Thread.sleep(1000);
+            waiter.interrupt();
+        });
+        synchronized (b) {
+            a.unlock();
+        }
+    }
+}

@@ -100,3 +100,20 @@ class StarvedPool extends Corpus {
         pool.shutdown();
     }
 }
+
+// expect: deadlock, while other threads go on
+class PolledDeadlock extends Corpus {
+    static void nest(Object outer, Object inner) {
+        synchronized (outer) {
+            synchronized (inner) {}
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        Object a = new Object();
+        Object b = new Object();
+        Thread first = start(() -> nest(a, b));
+        Thread second = start(() -> nest(FIXED ? a : b, a));
+        while (first.isAlive() || second.isAlive()) Thread.sleep(10);
+    }
+}

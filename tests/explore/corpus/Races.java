@@ -128,3 +128,15 @@ class SharedDateFormat extends Corpus {
                  () -> guarded(format, () -> check(format.format(new Date(1_000_000_000_000L)).equals("2001"))));
     }
 }
+
+// expect: uncaught java.lang.AssertionError
+class RaceByChance extends Corpus {
+    static int count;
+
+    public static void main(String[] args) throws Exception {
+        Body maybe = () -> {
+            if (Math.random() < 0.3) guarded(RaceByChance.class, () -> check(++count == count--));
+        };
+        together(maybe, maybe);
+    }
+}

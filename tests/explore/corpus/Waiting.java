@@ -154,3 +154,36 @@ class BothGiveWay extends Corpus {
         together(() -> enter(0), () -> enter(1));
     }
 }
+
+// expect: deadlock
+class CrowdedBuffer extends Corpus {
+    int size;
+
+    synchronized void put() throws InterruptedException {
+        while (size == 3) wait();
+        size++;
+        signal();
+    }
+
+    synchronized void take() throws InterruptedException {
+        while (size == 0) wait();
+        size--;
+        signal();
+    }
+
+    void signal() {
+        if (FIXED) notifyAll();
+        else notify();
+    }
+
+    public static void main(String[] args) throws Exception {
+        CrowdedBuffer buffer = new CrowdedBuffer();
+        Body producer = () -> {
+            for (int i = 0; i < 10; i++) buffer.put();
+        };
+        Body consumer = () -> {
+            for (int i = 0; i < 10; i++) buffer.take();
+        };
+        together(producer, consumer, producer, consumer, producer, consumer, producer, consumer);
+    }
+}

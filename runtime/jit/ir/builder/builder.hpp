@@ -32,6 +32,8 @@ struct BuildRequest {
   std::atomic<int32_t>* calls_until_trap = nullptr;
   /// For code that has no interpreter to fall back on. See ahead_of_time.hpp.
   bool is_ahead_of_time = false;
+  /// Whether the interpreter's counts tell what is usual.
+  bool has_profile = true;
 
   /// Whether the argument at that position is an input of the call and a `Parameter` of the callee.
   bool passes_directly(size_t position) const { return position < kRegisterArguments || is_ahead_of_time; }

@@ -1,5 +1,6 @@
 // Which calls are inlined.
 
+#include "runtime/interpreter/profile.hpp"
 #include "runtime/jit/ir/builder/parser.hpp"
 #include "runtime/jit/ir/builder/refusal.hpp"
 #include "runtime/jit/ir/history.hpp"
@@ -45,7 +46,7 @@ bool Parser::should_inline(Method& target) {
   if (has_vm_annotation(target, "Ljdk/internal/vm/annotation/DontInline;")) return false;
   const size_t size = target.code().bytecode.size();
   // The interpreter does not call a getter, so that has no count.
-  if (target.calls == 0 && size > 5) return false;
+  if (code_.request.has_profile ? target.calls == 0 && size > 5 : !was_reached(target, 0)) return false;
   if (has_vm_annotation(target, "Ljdk/internal/vm/annotation/ForceInline;")) return true;
 
   int recursion = 0;

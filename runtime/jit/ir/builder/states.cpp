@@ -60,6 +60,8 @@ Node* Parser::call_routine(Routine routine, Kind result, std::initializer_list<N
 }
 
 bool Parser::may_speculate(TrapReason reason) const {
+  const bool needs_profile = reason == TrapReason::Unreached || reason == TrapReason::Receiver;
+  if (needs_profile && !code_.request.has_profile) return false;
   return !is_ahead_of_time() && !has_stepped_ && !has_trapped(method_, bci(), reason);
 }
 
