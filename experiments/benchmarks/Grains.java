@@ -1,7 +1,7 @@
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.*;
-import java.util.stream.IntStream;
 
 /**
  * Four shapes of parallel program, whose threads compute for a given number of steps, about a nanosecond each, between
@@ -67,8 +67,7 @@ public class Grains {
 
   private static void pool(int steps, int rounds) throws Exception {
     ExecutorService pool = Executors.newFixedThreadPool(4);
-    List<Callable<Object>> tasks =
-        IntStream.range(0, THREADS).mapToObj(i -> Executors.callable(() -> compute(steps))).toList();
+    List<Callable<Object>> tasks = Collections.nCopies(THREADS, Executors.callable(() -> compute(steps)));
     for (int round = 0; round < rounds; round++) pool.invokeAll(tasks);
     pool.shutdown();
   }

@@ -12,7 +12,8 @@ import java.util.function.IntFunction;
 
 /**
  * The cost of one operation on each synchroniser and executor of java.util.concurrent, while an even number of threads
- * use it. Usage: Synchronisers THREADS [CASE...]. -Dthreads=virtual selects virtual threads, from Java 21.
+ * use it. Usage: Synchronisers THREADS [CASE...]; with no arguments it lists the cases. -Dthreads=virtual selects
+ * virtual threads, from Java 21.
  */
 public class Synchronisers {
   private static final long TARGET_NANOSECONDS = 40_000_000;
@@ -120,7 +121,8 @@ public class Synchronisers {
     executor("fixed-pool", threads -> Executors.newFixedThreadPool(threads, FACTORY));
     executor("cached-pool", threads -> Executors.newCachedThreadPool(FACTORY));
     executor("scheduled-pool", threads -> Executors.newScheduledThreadPool(threads, FACTORY));
-    executor("ForkJoinPool", ForkJoinPool::new);
+    // Each idle thread of this pool scans the queues of all the others, so thousands take minutes on any VM.
+    executor("ForkJoinPool", threads -> new ForkJoinPool(Math.min(threads, 100)));
     if (Runtime.version().feature() >= 21) executor("thread-per-task", threads -> threadPerTask());
   }
 
@@ -130,6 +132,10 @@ public class Synchronisers {
   }
 
   public static void main(String[] args) throws Exception {
+    if (args.length == 0) {
+      CASES.keySet().forEach(System.out::println);
+      return;
+    }
     int threads = Integer.parseInt(args[0]);
     List<String> names = args.length > 1 ? List.of(args).subList(1, args.length) : List.copyOf(CASES.keySet());
     if (threads % 2 != 0 || !CASES.keySet().containsAll(names)) {
