@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -19,6 +20,15 @@ constexpr size_t kColours = 16;
 constexpr size_t kLargestPart = size_t{1} << 40;
 
 size_t whole_pages(size_t size) { return (size + kPage - 1) / kPage * kPage; }
+
+/// They have mostly left the cache, and can come back while the occupant is saved.
+void prefetch_saved_bytes(const FiberControl& control) {
+  constexpr size_t kMost = 16 * kCacheLine;
+  if (control.saved == nullptr || control.is_packed) return;
+  for (size_t at = 0; at < std::min<size_t>(control.saved_size, kMost); at += kCacheLine) {
+    __builtin_prefetch(control.saved + at);
+  }
+}
 
 }  // namespace
 
@@ -55,6 +65,7 @@ bool Stack::hold_or_queue_contended(Fiber& fiber) {
 }
 
 void Stack::replace_occupant(Fiber& fiber) {
+  prefetch_saved_bytes(fiber.control());
   if (occupant_ != nullptr) {
     save(*occupant_);
     // Frames have holes. Leftovers there would make a new fiber's bytes unlike those of others, and so pack badly.

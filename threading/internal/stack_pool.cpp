@@ -1,5 +1,6 @@
 #include "threading/internal/stack_pool.hpp"
 
+#include <algorithm>
 #include <new>
 #include <tuple>
 #include <utility>
@@ -10,10 +11,12 @@ StackPool::StackPool(const Config& config) : config_(config), capacity_(config.s
   unused_.push_back(add(map_pooled(0)));
 }
 
-/// The first half are exclusive, but for a few in case the pool cannot grow to its full size.
+/// Few are shared, so that they stay in the cache while a crowd takes turns on them, but enough for workers seldom to
+/// want the same one. They are spread over the pool in case it cannot grow to its full size.
 std::unique_ptr<Stack> StackPool::map_pooled(size_t index) const {
-  constexpr size_t kSharedEvery = 32;
-  const bool is_shared = index >= config_.stack_pool_size / 2 || index % kSharedEvery == 0;
+  constexpr size_t kSharedPerWorker = 32;
+  const size_t stride = std::max<size_t>(1, config_.stack_pool_size / (kSharedPerWorker * config_.workers));
+  const bool is_shared = index % stride == 0 || index >= config_.stack_pool_size;
   return std::make_unique<Stack>(config_.native_stack_size + config_.stack_size, config_.stack_size, index,
                                  is_shared ? Stack::Use::Shared : Stack::Use::Exclusive);
 }
