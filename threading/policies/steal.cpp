@@ -70,6 +70,7 @@ struct alignas(kCacheLine) Local {
   bool may_have_signalled = false;
   bool ran_signalled = false;
   bool ran_queued = false;
+  bool last_was_queued = false;
   /// Set for one slice after signalled fibers took up a whole one.
   bool queue_first = false;
   /// How many more wakers give way to the fiber that they wake, and the one that has yet to go on after that.
@@ -138,7 +139,9 @@ class StealPolicy final : public Policy {
     local.gave_way = nullptr;
     local.queue_all();
     local.queue_first = local.ran_signalled && !local.ran_queued;
-    local.ran_signalled = local.ran_queued = false;
+    local.ran_signalled = false;
+    // A fiber that was chosen just before this call runs on into the new slice.
+    local.ran_queued = local.last_was_queued;
     if (locals_.size() == 1) return;
     // Busy workers never steal, so this is what gives fibers on a crowded worker their share.
     Local& other = locals_[next_victim(worker)];
@@ -178,6 +181,7 @@ class StealPolicy final : public Policy {
   }
 
   static Fiber* take_own(Local& local) {
+    local.last_was_queued = false;
     if (local.may_have_signalled && !local.queue_first) {
       if (Fiber* fiber = take_signalled(local)) return fiber;
     }
@@ -185,7 +189,7 @@ class StealPolicy final : public Policy {
       if (Fiber* fiber = local.newcomers.pop(local.run_next.peek())) return fiber;
     }
     if (Fiber* fiber = local.run_next.take()) return fiber;
-    local.ran_queued = true;
+    local.ran_queued = local.last_was_queued = true;
     if (Fiber* fiber = local.queues.pop(RunQueues::kOrdinary)) return fiber;
     if (Fiber* fiber = take_signalled(local)) return fiber;
     // A thief may have emptied the slot that held these back.
