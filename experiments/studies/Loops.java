@@ -15,7 +15,11 @@ public class Loops {
   static double run(int[] values, long duration) {
     long start = System.nanoTime();
     long elements = 0;
-    for (; System.nanoTime() - start < duration; elements += values.length) result += checksum(values);
+    for (; System.nanoTime() - start < duration; elements += values.length) {
+      result += checksum(values);
+      // A call that cannot be inlined. Without one, code that polls only at calls would never stop.
+      Thread.yield();
+    }
     return elements * 1e9 / (System.nanoTime() - start);
   }
 
