@@ -100,7 +100,7 @@ if get_option('runtime')
   libjvm = shared_library('jvm', 'src/heddle_main.cpp', 'src/subcommands.cpp', vm_commands,
     link_with: explore_lib,
     dependencies: [mimalloc_dep, cli_dep, runtime_dep, libzip_dep],
-    link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic'],
+    link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic', '-Wl,--build-id'],
     link_depends: exports,
     kwargs: private)
   tools_exports = meson.current_source_dir() / 'src/commands/tools.map'

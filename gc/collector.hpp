@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,14 @@ class Collector {
   /// Memory for a buffer or one object. An empty block makes the heap collect, and after a whole collection it means
   /// that memory has run out.
   virtual Block claim(size_t bytes) = 0;
+
+  /// Copies in whole objects that are expected to live long, and that name no young ones. `starts` has the offset of
+  /// one in every few hundred bytes. Returns where they are, or null if there is no room.
+  virtual std::byte* adopt(std::span<const std::byte> objects, std::span<const uint32_t> /*starts*/) {
+    const Block block = claim(objects.size());
+    if (block) std::memcpy(block.memory, objects.data(), objects.size());
+    return block.memory;
+  }
 
   /// With the world stopped and the buffers emptied: runs a `Tracer`, and then `Collection::sweep`.
   virtual CollectionResult collect(Collection& collection) = 0;

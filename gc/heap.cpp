@@ -305,6 +305,11 @@ void Heap::collect(Fiber& self) { state_->collect(self); }
 
 void Heap::charge(Fiber& self, size_t bytes) { state_->charge(self, bytes); }
 
+void Heap::put_off_collections(bool put_off) { state_->ledger().put_off_collections(put_off); }
+std::byte* Heap::adopt(std::span<const std::byte> objects, std::span<const uint32_t> starts) {
+  return state_->ledger().adopt(objects, starts);
+}
+
 void Heap::set_reference_layout(const ReferenceLayout& layout) { state_->references().set_layout(layout); }
 Ref Heap::take_pending_references() { return state_->references().take_pending(); }
 bool Heap::has_pending_references() const { return state_->references().has_pending(); }

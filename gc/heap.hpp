@@ -43,6 +43,12 @@ class Heap {
   /// pause where it must visit things outside the heap, such as new stacks.
   void charge(threading::Fiber& self, size_t bytes);
 
+  /// While this is on, nothing is collected until the heap is full or the host asks.
+  void put_off_collections(bool put_off);
+
+  /// For `load_image`: copies in one large object, or less than `kLargeObjectSize` of others, as `Collector::adopt`.
+  std::byte* adopt(std::span<const std::byte> objects, std::span<const uint32_t> starts);
+
   /// Must be called before the first Reference is allocated.
   void set_reference_layout(const ReferenceLayout& layout);
   /// Detaches the references that collections have cleared, chained through `discovered`. For running fibers.

@@ -33,6 +33,26 @@ Block Ledger::claim_buffer(size_t unused) {
   return block;
 }
 
+std::byte* Ledger::adopt(std::span<const std::byte> objects, std::span<const uint32_t> starts) {
+  const std::lock_guard guard(lock_);
+  if (used_ + objects.size() > config_.max_heap) return nullptr;
+  std::byte* memory = nullptr;
+  if (objects.size() < kLargeObjectSize) {
+    memory = collector_.adopt(objects, starts);
+  } else if ((memory = large_.claim(objects.size()).memory) != nullptr) {
+    large_.publish(static_cast<Object*>(std::memcpy(memory, objects.data(), objects.size())));
+  }
+  if (memory == nullptr) return nullptr;
+  for (size_t* bytes : {&used_, &retained_, &live_, &whole_threshold_}) *bytes += objects.size();
+  limit_ = std::min(limit_ + objects.size(), config_.max_heap);
+  return memory;
+}
+
+void Ledger::put_off_collections(bool put_off) {
+  const std::lock_guard guard(lock_);
+  limit_ = put_off ? config_.max_heap : std::min(used_ + budget_, config_.max_heap);
+}
+
 Block Ledger::book(Block block, size_t bytes) {
   if (block) {
     used_ += bytes;
@@ -83,11 +103,11 @@ void Ledger::start_cycle(const Observation& observation, size_t request) {
       std::min(sizes.whole_threshold, config_.max_heap - (config_.max_heap - live_) / 4);
   buffer_size_ = std::min(BufferSupply::kLargestBlock, align_up(sizes.budget / (kFewestBuffersPerWorker * workers_)));
   // A request that can never fit does not grow the heap.
-  const size_t budget = request <= room ? std::min(sizes.budget + request, room) : sizes.budget;
-  limit_ = std::min(retained_ + budget, config_.max_heap);
+  budget_ = request <= room ? std::min(sizes.budget + request, room) : sizes.budget;
+  limit_ = std::min(retained_ + budget_, config_.max_heap);
 
   collector_.release_idle_memory(sizes);
-  large_.release_idle(sizes.is_trimming ? 0 : budget);
+  large_.release_idle(sizes.is_trimming ? 0 : budget_);
 }
 
 void Ledger::record_phases(std::span<const threading::Phase> phases) {

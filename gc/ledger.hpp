@@ -23,6 +23,10 @@ class Ledger {
   Block claim_object(size_t bytes, size_t overdraft);
   /// Claims `buffer_size()` bytes, and notes that the last `unused` of the buffer before were never allocated.
   Block claim_buffer(size_t unused);
+  /// Copies in one large object, or any smaller ones, which count as having survived. Null if they do not fit.
+  std::byte* adopt(std::span<const std::byte> objects, std::span<const uint32_t> starts);
+  /// While collections are put off, the capacity is the largest heap. The budget starts afresh after that.
+  void put_off_collections(bool put_off);
   /// For running fibers: it changes only in a pause.
   size_t buffer_size() const { return buffer_size_; }
   /// Notes that claimed bytes were never allocated. They stay in use until the next collection.
@@ -55,6 +59,7 @@ class Ledger {
   size_t used_ = 0;
   size_t charged_ = 0;
   size_t limit_ = 0;
+  size_t budget_ = 0;
   size_t buffer_size_ = 0;
   /// What the last collection left, and the last whole one.
   size_t retained_ = 0;

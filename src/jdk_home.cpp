@@ -61,6 +61,7 @@ Jdk find_jdk(const std::string& requested) {
   const char* path = std::getenv("PATH");
   std::istringstream folders(path != nullptr ? path : "");
   for (std::string folder; std::getline(folders, folder, ':');) {
+    if (!has_file(folder, "java")) continue;
     std::error_code error;
     const fs::path java = fs::canonical(fs::path(folder) / "java", error);
     if (java.filename() == "heddle") continue;  // Heddle's own `java` is a link to it, and lies in no JDK.

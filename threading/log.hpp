@@ -13,6 +13,7 @@ enum class Topic : uint8_t {
   Gc,
   Jit,
   Bytecode,
+  Snapshot,
 };
 
 struct TopicInfo {
@@ -26,6 +27,7 @@ inline constexpr std::array kTopics{
     TopicInfo{Topic::Gc, "gc", "each collection: its kind, the sizes before and after, and its time"},
     TopicInfo{Topic::Jit, "jit", "each compilation, deoptimisation and invalidation"},
     TopicInfo{Topic::Bytecode, "bytecode", "each instruction of the program, or of --log-methods, with its operands"},
+    TopicInfo{Topic::Snapshot, "snapshot", "whether the start-up snapshot was restored or saved, and if not, why"},
 };
 
 class TopicSet {

@@ -137,6 +137,14 @@ class Generational final : public Collector {
   CollectorTraits traits() const override { return traits_; }
   Block claim(size_t bytes) override { return eden_.claim(bytes); }
 
+  std::byte* adopt(std::span<const std::byte> objects, std::span<const uint32_t> starts) override {
+    std::byte* const first = old_.claim(objects.size()).memory;
+    if (first == nullptr) return nullptr;
+    std::memcpy(first, objects.data(), objects.size());
+    for (const uint32_t offset : starts) starts_.note(first + offset);
+    return first;
+  }
+
   CollectionResult collect(Collection& collection) override {
     set_idle_side_accessible(true);
     const size_t copied = collection.plan().is_young ? scavenge(collection) : compact(collection);

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "gc/low_memory.hpp"
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loader.hpp"
 #include "runtime/classes/sources/class_path.hpp"
@@ -12,7 +13,8 @@ namespace heddle::runtime {
 namespace {
 
 struct Sources {
-  explicit Sources(const LoadingConfig& config) : image(config.jdk_home + "/lib/modules") {
+  // Classes point into the image, so a snapshot of them needs it at the same place in every process.
+  explicit Sources(const LoadingConfig& config) : image(config.jdk_home + "/lib/modules", gc::kHeapAddressLimit) {
     for (const auto& [module, path] : config.module_patches) patches.try_emplace(module, path, jdk().version);
     if (!config.boot_class_path_append.empty()) appended.emplace(config.boot_class_path_append);
   }
@@ -43,6 +45,8 @@ std::optional<BootClassFile> find_in(const Module& module, std::string_view name
 }  // namespace
 
 void open_boot_sources(const LoadingConfig& config) { sources = new Sources(config); }
+
+const void* module_image_address() { return sources->image.address(); }
 
 std::optional<BootClassFile> find_boot_class_file(std::string_view name) {
   const Package* package = boot_loader().find_package(package_of(name));

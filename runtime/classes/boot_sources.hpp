@@ -20,6 +20,8 @@ struct BootClassFile {
 /// Throws std::runtime_error if the JDK's image cannot be opened.
 void open_boot_sources(const LoadingConfig& config);
 
+const void* module_image_address();
+
 /// Looks in the module that holds the class's package, patches first, or else on the appended class path. Until the
 /// library has defined its modules, only java.base is there. Throws `SourceError`.
 std::optional<BootClassFile> find_boot_class_file(std::string_view name);

@@ -21,7 +21,7 @@ constexpr std::pair<BasicType, std::string_view> kPrimitives[] = {
 };
 
 /// By descriptor character.
-constinit std::array<Class*, 'Z' + 1> primitives{};
+HEDDLE_SAVED std::array<Class*, 'Z' + 1> primitives{};
 
 /// `model` gives the loader, the package and the visibility.
 Class& make_class(const Class& model, std::string_view name) {
@@ -71,7 +71,7 @@ Class& primitive_class(BasicType type) { return *primitives[static_cast<size_t>(
 void create_primitive_classes(Mutator& self) {
   const Class& object = load_class(self, boot_loader(), classfile::kObjectName);
   for (const auto& [basic_type, name] : kPrimitives) {
-    Class& type = make_class(object, name);
+    Class& type = make_class(object, object.unit->arena().copy(name));
     type.basic_type = basic_type;
     create_mirror(self, type, {});
     primitives[static_cast<size_t>(basic_type)] = &type;

@@ -37,6 +37,22 @@ using Slot = uint32_t;
 /// A method written in C++. The result is the value's slots, zero- or sign-extended as Java does.
 using NativeEntry = uint64_t (*)(Thread& thread, Slot* arguments);
 
+/// A `NativeEntry` as its distance from a fixed point of the VM's library, which is the same in every process.
+class PortableEntry {
+ public:
+  PortableEntry() = default;
+  explicit PortableEntry(NativeEntry entry) : distance_(reinterpret_cast<intptr_t>(entry) - origin()) {}
+
+  operator NativeEntry() const {  // NOLINT(google-explicit-constructor)
+    return distance_ == 0 ? nullptr : reinterpret_cast<NativeEntry>(origin() + distance_);
+  }
+
+ private:
+  static intptr_t origin() { return reinterpret_cast<intptr_t>(&fatal); }
+
+  intptr_t distance_ = 0;
+};
+
 /// What a field and a method share.
 struct Member {
   Class* holder = nullptr;
@@ -105,7 +121,7 @@ struct Method : Member {
   /// The compiler's own notes, made when the method first gets hot.
   std::atomic<MethodHistory*> history = nullptr;
   /// The VM's own implementation, which wins over bytecode and over JNI.
-  NativeEntry native = nullptr;
+  PortableEntry native;
   /// What JNI keeps of a native method once it is bound.
   std::atomic<void*> jni_binding = nullptr;
   /// Built by the first collection that finds the method on a stack.

@@ -43,7 +43,7 @@ const classfile::ClassFile& read(Mutator& self, Unit& unit, std::span<const uint
   std::string message;
   try {
     const classfile::ClassFile* file = nullptr;
-    threading::outside_safepoints(self, [&] { file = &classfile::read_class(bytes, unit.arena(), options); });
+    threading::outside_safepoints(self, [&] { file = &classfile::read_class(bytes, unit.file_arena(), options); });
     return *file;
   } catch (const classfile::FormatError& error) {
     error_class = dynamic_cast<const classfile::UnsupportedVersion*>(&error) ? "java/lang/UnsupportedClassVersionError"
@@ -66,7 +66,7 @@ std::string_view choose_name(Mutator& self, Class& type, const DefineRequest& re
     throw_new(self, "java/lang/SecurityException", "Prohibited package name: {}", dotted(package_of(name)));
   }
   if (!request.hidden) return declared;
-  static constinit std::atomic<uint64_t> hidden_classes = 0;
+  HEDDLE_SAVED static std::atomic<uint64_t> hidden_classes = 0;
   return type.unit->arena().copy(fmt::format("{}+0x{:016x}", name, ++hidden_classes));
 }
 

@@ -32,6 +32,10 @@ struct JdkFacts {
   bool wrong_name_starts_with_expected = version >= 21;
   /// A NoSuchFieldError gives the class and the type, rather than the name alone.
   bool describes_missing_fields = version >= 21;
+  /// `System.initPhase1` starts the threads that handle references, rather than their classes' initialisers.
+  bool first_phase_starts_threads = version >= 21;
+  /// The static field of File that holds the file system.
+  const char* file_system_field = version >= 21 ? "FS" : "fs";
 
   bool has_security_manager = version < 25;
   /// A Class has fields for its modifiers and for being primitive, and reads them in place of calling natives.

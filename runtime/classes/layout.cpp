@@ -52,6 +52,7 @@ Member member_of(Class& holder, const classfile::Member& declaration) {
 }
 
 void make_fields(Class& type) {
+  Arena& arena = type.unit->arena();
   std::vector<Field> fields;
   fields.reserve(type.file->fields.size());
   for (const classfile::Member& declaration : type.file->fields) fields.push_back({member_of(type, declaration)});
@@ -61,9 +62,10 @@ void make_fields(Class& type) {
   for (const Injection& injection : kInjections) {
     if (injection.class_name != type.name || !type.loader->is_boot()) continue;
     if (declares(injection.name) || !(injection.beside.empty() || declares(injection.beside))) continue;
-    fields.push_back({{&type, injection.name, injection.descriptor, nullptr, classfile::kAccPrivate}});
+    fields.push_back(
+        {{&type, arena.copy(injection.name), arena.copy(injection.descriptor), nullptr, classfile::kAccPrivate}});
   }
-  type.fields = type.unit->arena().copy<Field>(fields);
+  type.fields = arena.copy<Field>(fields);
 }
 
 /// Places `fields` from `offset` on and returns where they end. Each step takes the largest field that is aligned

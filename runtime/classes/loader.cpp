@@ -3,11 +3,17 @@
 #include <mutex>
 
 namespace heddle::runtime {
+namespace {
+
+HEDDLE_SAVED Loader* boot = nullptr;
+HEDDLE_SAVED Module* base_module = nullptr;
+
+}  // namespace
 
 constinit threading::SpinLock dictionary_lock;
 
 Loader::Loader(Object* object, std::string_view description, bool permanent, bool privileged)
-    : Unit(permanent), object_(add_root(object)), description_(description), privileged_(privileged) {
+    : Unit(permanent), object_(add_root(object)), description_(arena().copy(description)), privileged_(privileged) {
   add_module({});
 }
 
@@ -76,7 +82,7 @@ bool Loader::constrain(std::string_view name, Loader& first, Loader& second) {
 }
 
 Module& Loader::add_module(std::string_view name) {
-  static constinit std::atomic<ModuleId> last_id = 0;
+  HEDDLE_SAVED static std::atomic<ModuleId> last_id = 0;
   Module& module = modules_.emplace_back();
   module.id = ++last_id;
   module.loader = this;
@@ -117,14 +123,13 @@ std::vector<Package*> Loader::packages() {
   return all;
 }
 
-Loader& boot_loader() {
-  static Loader& loader = *new Loader(nullptr, "'bootstrap'", true, true);
-  return loader;
+void create_boot_loader() {
+  create_unit_registry();
+  boot = new Loader(nullptr, "'bootstrap'", true, true);
+  base_module = &boot->module("java.base");
 }
 
-Module& java_base() {
-  static Module& module = boot_loader().module("java.base");
-  return module;
-}
+Loader& boot_loader() { return *boot; }
+Module& java_base() { return *base_module; }
 
 }  // namespace heddle::runtime

@@ -2,9 +2,7 @@
 
 #include <list>
 #include <memory>
-#include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "runtime/classes/class.hpp"
@@ -61,13 +59,16 @@ class Loader final : public Unit {
   Agreement& agreement(std::string_view name);
 
   Ref* object_;
-  std::string description_;
+  std::string_view description_;
   bool privileged_;
-  std::unordered_map<std::string_view, Class*> classes_;
-  std::unordered_map<std::string_view, Package> packages_;
-  std::list<Module> modules_;
-  std::unordered_map<std::string_view, Agreement> agreements_;
+  MetadataMap<std::string_view, Class*> classes_;
+  MetadataMap<std::string_view, Package> packages_;
+  std::list<Module, MetadataAllocator<Module>> modules_;
+  MetadataMap<std::string_view, Agreement> agreements_;
 };
+
+/// Makes the boot loader and its first module.
+void create_boot_loader();
 
 Loader& boot_loader();
 Module& java_base();

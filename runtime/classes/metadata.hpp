@@ -8,10 +8,15 @@
 #include <memory_resource>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "threading/spin_lock.hpp"
+
+/// Declares a global that the start-up snapshot saves, byte for byte, along with the classes' metadata. Neither may
+/// point anywhere but into that metadata and the JDK's module image.
+#define HEDDLE_SAVED [[gnu::section("heddle_saved")]] constinit
 
 namespace heddle::runtime {
 
@@ -28,11 +33,50 @@ void reserve_metadata();
 /// Bytes that classes and their code hold now.
 size_t metadata_in_use();
 
+/// All the addresses that classes have taken.
+std::span<std::byte> class_metadata();
+
+/// Maps `size` bytes of a file over the start of that range, which nothing may have used yet.
+void map_class_metadata(int descriptor, size_t offset, size_t size);
+
+/// A page that has the same address in every process, so that metadata may point to code there.
+std::span<std::byte> fixed_page();
+
+/// Zeroed memory for the parts of classes' metadata that grow. Throws std::bad_alloc when the range is full.
+void* allocate_metadata(size_t bytes);
+void free_metadata(void* memory, size_t bytes);
+
+template <typename T>
+struct MetadataAllocator {
+  using value_type = T;
+  static constexpr size_t kSize = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+
+  MetadataAllocator() = default;
+  template <typename Other>
+  MetadataAllocator(const MetadataAllocator<Other>& /*other*/) {}  // NOLINT(google-explicit-constructor)
+
+  T* allocate(size_t count) { return static_cast<T*>(allocate_metadata(count * kSize)); }
+  void deallocate(T* items, size_t count) { free_metadata(items, count * kSize); }
+  bool operator==(const MetadataAllocator&) const = default;
+};
+
+template <typename T>
+using MetadataVector = std::vector<T, MetadataAllocator<T>>;
+template <typename Key, typename Value>
+using MetadataMap =
+    std::unordered_map<Key, Value, std::hash<Key>, std::equal_to<>, MetadataAllocator<std::pair<const Key, Value>>>;
+
+/// Makes `new` place an object there.
+struct InMetadata {
+  static void* operator new(size_t bytes) { return allocate_metadata(bytes); }  // NOLINT(misc-new-delete-overloads)
+  static void operator delete(void* memory, size_t bytes) { free_metadata(memory, bytes); }
+};
+
 /// Zeroed metadata that is freed all at once, with no destructor run. Any thread may allocate. Throws std::bad_alloc
 /// when the range is full.
 class Arena final : public std::pmr::memory_resource {
  public:
-  /// A pool's memory is not counted as in use, since unloading classes would free none of it.
+  /// A pool's memory is never freed. It is no part of the classes' metadata, nor counted as in use.
   enum class Use : bool { Classes, Pool };
 
   explicit Arena(Use use = Use::Classes) : use_(use) {}
@@ -66,11 +110,17 @@ class Arena final : public std::pmr::memory_resource {
   void do_deallocate(void* /*memory*/, size_t /*bytes*/, size_t /*alignment*/) override {}
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
+  /// Starts each chunk.
+  struct Chunk {
+    Chunk* previous;
+    size_t size;
+  };
+
   const Use use_;
   threading::SpinLock lock_;
   uintptr_t cursor_ = 0;
   uintptr_t limit_ = 0;
-  std::vector<std::span<std::byte>> chunks_;
+  Chunk* last_ = nullptr;
 };
 
 /// Gives `T` an `operator new` that places it in metadata, for objects whose address goes into a lock word.

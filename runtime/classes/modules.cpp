@@ -8,11 +8,11 @@
 namespace heddle::runtime {
 namespace {
 
-bool contains(const std::vector<ModuleId>& ids, const Module& module) {
+bool contains(const MetadataVector<ModuleId>& ids, const Module& module) {
   return std::find(ids.begin(), ids.end(), module.id) != ids.end();
 }
 
-void add(std::vector<ModuleId>& ids, bool& all_unnamed, const Module* module) {
+void add(MetadataVector<ModuleId>& ids, bool& all_unnamed, const Module* module) {
   const std::lock_guard guard(dictionary_lock);
   if (module == nullptr) {
     all_unnamed = true;

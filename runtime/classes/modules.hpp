@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+#include "runtime/classes/metadata.hpp"
 #include "runtime/classes/mutator.hpp"
 
 namespace heddle::runtime {
@@ -25,7 +25,7 @@ struct Module {
   Ref* object = nullptr;
   bool is_open = false;
   bool reads_all_unnamed = false;
-  std::vector<ModuleId> reads;
+  MetadataVector<ModuleId> reads;
 
   bool is_named() const { return !name.empty(); }
 };
@@ -37,7 +37,7 @@ struct Package {
   Module* module = nullptr;
   bool exported_to_all = false;
   bool exported_to_all_unnamed = false;
-  std::vector<ModuleId> exported_to;
+  MetadataVector<ModuleId> exported_to;
   /// Where the boot loader found the package's first class: a module's name or a class-path entry. Empty until then.
   std::string_view boot_source;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_map>
+#include <array>
 #include <vector>
 
 #include "gc/host.hpp"
@@ -15,14 +15,18 @@ struct Class;
 ///
 /// A unit lives while a frame runs one of its methods or the collector finds an instance of one of its shapes. Its
 /// token is such an instance, made for the purpose: the loader and each mirror hold it, and so keep the unit alive.
-class Unit : public gc::RootGroup {
+class Unit : public gc::RootGroup, public InMetadata {
  public:
   /// Registers the unit. A unit that is not permanent is deleted by the first collection that does not reach it, so
   /// the caller makes its token at once.
   explicit Unit(bool permanent);
+  ~Unit() override;
 
   bool is_permanent() const { return permanent_; }
-  Arena& arena() { return arena_; }
+  Arena& arena() { return arenas_[0]; }
+  /// For parsed class files. Running code seldom reads them, so they are kept off the pages that it does touch.
+  Arena& file_arena() { return arenas_[permanent_ ? 1 : 0]; }
+  std::span<const Arena> arenas() const { return arenas_; }
 
   /// Makes a root that lasts as long as the unit. Does not collect.
   Ref* add_root(Object* object);
@@ -51,16 +55,23 @@ class Unit : public gc::RootGroup {
   friend void sweep_units(const gc::Liveness& liveness);
 
   const bool permanent_;
-  Arena arena_;
+  std::array<Arena, 2> arenas_{Arena(), Arena()};
   threading::SpinLock lock_;
   /// The last one is filled up to `roots_used_`.
-  std::vector<std::span<Ref>> root_blocks_;
+  MetadataVector<std::span<Ref>> root_blocks_;
   size_t roots_used_ = 0;
-  std::vector<Unit*> dependencies_;
-  std::unordered_map<const void*, const Ref*> failures_;
+  MetadataVector<Unit*> dependencies_;
+  MetadataMap<const void*, const Ref*> failures_;
   Ref token_;
-  std::vector<const Class*> classes_;
+  MetadataVector<const Class*> classes_;
 };
+
+/// Must precede the first unit.
+void create_unit_registry();
+
+/// Every unit, and every class that is not a primitive. For a caller beside which no other thread runs.
+std::vector<Unit*> all_units();
+std::vector<Class*> all_classes();
 
 /// Shows the roots of the permanent units. For safepoints.
 void visit_permanent_units(gc::RootVisitor& visitor);

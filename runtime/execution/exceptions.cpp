@@ -23,7 +23,7 @@ constinit KnownClass stack_overflow_class{"java/lang/StackOverflowError"};
 constinit KnownClass out_of_memory_class{"java/lang/OutOfMemoryError"};
 
 /// The error for a full heap, which also lends its message to fresh ones.
-constinit const Ref* spare_out_of_memory = nullptr;
+HEDDLE_SAVED const Ref* spare_out_of_memory = nullptr;
 constexpr std::string_view kHeapSpace = "Java heap space";
 
 /// Throws an error whose constructor is not run, since that would need the stack or heap that has run out.

@@ -42,7 +42,7 @@ constinit KnownField<Object*> module_name{"java/lang/Module", "name"};
 constinit KnownField<Object*> module_loader{"java/lang/Module", "loader"};
 
 /// Until Class itself is loaded, no class can have a mirror. The boot thread alone uses this.
-constinit bool mirrors_possible = false;
+HEDDLE_SAVED bool mirrors_possible = false;
 
 Loader* existing_loader(Handle object) { return reinterpret_cast<Loader*>(loader_address.get(object)); }
 

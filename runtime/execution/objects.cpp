@@ -27,7 +27,7 @@ void check_length(Thread& thread, int32_t length) {
 
 /// A sequence of well-mixed values that is the same in every run.
 uint32_t next_hash() {
-  static constinit std::atomic<uint64_t> state = 0;
+  HEDDLE_SAVED static std::atomic<uint64_t> state = 0;
   uint64_t bits = state.fetch_add(0x9e3779b97f4a7c15, std::memory_order_relaxed) + 1;
   bits = (bits ^ (bits >> 32)) * 0xd6e8feb86659fd93;
   bits = (bits ^ (bits >> 32)) * 0xd6e8feb86659fd93;

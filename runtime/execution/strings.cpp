@@ -49,6 +49,14 @@ class InternTable {
     return entry.string.get();
   }
 
+  std::vector<Ref> strings() const {
+    std::vector<Ref> all;
+    for (const Entry& entry : entries_) {
+      if (entry.string) all.push_back(entry.string);
+    }
+    return all;
+  }
+
   void sweep(const gc::Liveness& liveness) {
     if (!liveness.is_whole()) return sweep_young(liveness);
     young_.clear();
@@ -194,6 +202,8 @@ std::string to_utf8(Object* string) {
 }
 
 Object* intern(Object* string) { return interned.intern(string); }
+
+std::vector<Ref> interned_strings() { return interned.strings(); }
 
 void sweep_interned_strings(const gc::Liveness& liveness) { interned.sweep(liveness); }
 

@@ -28,6 +28,9 @@ std::string to_utf8(Object* string);
 Object* intern(Object* string);
 inline Object* intern(Thread& thread, std::string_view text) { return intern(new_string(thread, text)); }
 
+/// For a caller beside which no other thread runs.
+std::vector<Ref> interned_strings();
+
 void sweep_interned_strings(const gc::Liveness& liveness);
 
 }  // namespace heddle::runtime

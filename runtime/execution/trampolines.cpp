@@ -1,6 +1,5 @@
 #include "runtime/execution/trampolines.hpp"
 
-#include <map>
 #include <mutex>
 
 #include "runtime/classes/dispatch.hpp"
@@ -23,9 +22,10 @@ Method& form_of(const Method& declaration, Trampoline kind, std::string_view des
   const auto slots = static_cast<uint16_t>(classfile::parameter_slots(descriptor) + (declaration.is_static() ? 0 : 1));
   const uint8_t wide = wide_arguments_of(descriptor, declaration.is_static());
   static constinit threading::SpinLock lock;
-  static auto& forms = *new std::map<std::tuple<Trampoline, uint16_t, uint8_t>, Method*>;
+  HEDDLE_SAVED static MetadataMap<uint32_t, Method*>* forms = nullptr;
   const std::lock_guard guard(lock);
-  Method*& form = forms[{kind, slots, wide}];
+  if (forms == nullptr) forms = &boot_loader().arena().make<MetadataMap<uint32_t, Method*>>();
+  Method*& form = (*forms)[slots << 16 | wide << 8 | static_cast<uint8_t>(kind)];
   if (form == nullptr) {
     form = &boot_loader().arena().make<Method>();
     static_cast<Member&>(*form) = declaration;

@@ -14,7 +14,7 @@ struct VmState {
   threading::Scheduler* scheduler = nullptr;
   /// Whether the interpreter profiles, and hands hot code to the compiler.
   bool compiles = false;
-  /// How many calls or back-edges of a method pass between two such offers: a power of two.
+  /// How many calls or back-edges of a method pass between two such offers: a power of two, or 0 for 2^32.
   uint32_t heat_interval = 1;
   /// A thread polls on one back-edge in so many, or on none if this is 0.
   uint32_t loop_poll_interval = 1;

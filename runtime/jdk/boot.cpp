@@ -18,6 +18,11 @@
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/jni/libraries.hpp"
 #include "runtime/jdk/lifecycle.hpp"
+#include "runtime/jdk/natives/threads.hpp"
+#include "runtime/jdk/snapshot/file.hpp"
+#include "runtime/jdk/snapshot/key.hpp"
+#include "runtime/jdk/snapshot/library.hpp"
+#include "runtime/jdk/snapshot/state.hpp"
 #include "threading/scheduler.hpp"
 
 namespace heddle::runtime {
@@ -36,15 +41,16 @@ constinit KnownField<bool> thread_daemon{kThread, "daemon"};
 constinit KnownMethod group_add{kGroup, "add", "(Ljava/lang/Thread;)V"};
 constinit KnownField<Object*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
 
-constinit const Ref* system_group = nullptr;
-constinit const Ref* main_group = nullptr;
+HEDDLE_SAVED const Ref* system_group = nullptr;
+HEDDLE_SAVED const Ref* main_group = nullptr;
+HEDDLE_SAVED const Ref* main_thread = nullptr;
 
 Class& initialise_named(Thread& thread, std::string_view name) { return KnownClass(name).get(thread); }
 
-void describe_references_to_heap(Thread& thread) {
+gc::ReferenceLayout reference_layout(Thread& thread) {
   const Class& reference = load_class(thread, boot_loader(), "java/lang/ref/Reference");
   const auto offset = [&](std::string_view name) { return reference.declared_field(name)->offset; };
-  vm.heap->set_reference_layout({offset("referent"), offset("discovered"), offset("next")});
+  return {offset("referent"), offset("discovered"), offset("next")};
 }
 
 void create_thread_groups(Thread& thread) {
@@ -66,10 +72,9 @@ void set_unsafe_constants(Thread& thread) {
   KnownField<bool>(kUnsafeConstants, "UNALIGNED_ACCESS").set(statics, true);
 }
 
-/// Returns false if the module system has failed, and said why.
-bool start_library(Thread& thread) {
+void start_basics(Thread& thread) {
   load_primordial_classes(thread);
-  describe_references_to_heap(thread);
+  vm.heap->set_reference_layout(reference_layout(thread));
   KnownField<bool>("java/lang/String", "COMPACT_STRINGS").set(string_class.get(thread).mirror(), true);
   initialise_named(thread, kSystem);
   class_class.get(thread);
@@ -81,22 +86,86 @@ bool start_library(Thread& thread) {
   }
   KnownMethod(kSystem, "initPhase1").call(thread);
   prepare_vm_exceptions(thread);
+}
+
+void start_modules(Thread& thread) {
   for (const char* name : {"MethodHandle", "ResolvedMethodName", "MemberName", "MethodHandleNatives"}) {
     initialise_named(thread, fmt::format("java/lang/invoke/{}", name));
   }
-  if (KnownMethod(kSystem, "initPhase2").call<int32_t>(thread, false, false) != 0) return false;
+  // If this fails, it has said why.
+  if (KnownMethod(kSystem, "initPhase2").call<int32_t>(thread, false, false) != 0) halt(1);
+}
+
+void log_snapshot(std::string_view outcome, std::string_view detail) {
+  if (threading::is_logging(threading::Topic::Snapshot)) {
+    threading::log(threading::Topic::Snapshot, fmt::format("{}: {}", outcome, detail));
+  }
+}
+
+/// Failing to read or write a snapshot costs only time. Returns whether `action` succeeded.
+bool try_snapshot(std::string_view outcome, const std::string& key, threading::FunctionRef action) {
+  try {
+    if (!vm_options().uses_snapshot) throw std::runtime_error("--snapshot off");
+    action();
+    log_snapshot(outcome, snapshot::path_for(key));
+    return true;
+  } catch (const std::runtime_error& error) {
+    log_snapshot(fmt::format("not {}", outcome), error.what());
+    return false;
+  }
+}
+
+/// Nothing is collected or compiled meanwhile, and no other thread runs, so the result is always the same.
+void make_shared_state(Thread& thread) {
+  const uint32_t heat_interval = std::exchange(vm.heat_interval, 0);
+  vm.heap->put_off_collections(true);
+  offer_properties(snapshot::neutral_properties(vm_options()));
+  create_boot_loader();
+  postpone_threads();
+  start_basics(thread);
+  // That phase will run again, and make others.
+  if (jdk().first_phase_starts_threads) postpone_threads();
+  start_modules(thread);
+  snapshot::warm_library(thread);
+  main_thread = boot_loader().add_root(thread.object.get());
+  vm.heap->put_off_collections(false);
+  vm.heat_interval = heat_interval;
+}
+
+void start_from_shared_state(Thread& thread) {
+  const std::string key = snapshot::key_of(vm_options());
+  if (try_snapshot("restored", key, [&] { snapshot::restore_state(key); })) {
+    vm.heap->set_reference_layout(reference_layout(thread));
+    bind_thread_object(thread, main_thread->get());
+    threading::refresh_name(thread);
+  } else {
+    make_shared_state(thread);
+    const gc::ReferenceLayout references = reference_layout(thread);
+    try_snapshot("saved", key, [&] { snapshot::save_state(key, references); });
+  }
+  snapshot::adapt_library(thread);
+}
+
+void start_library(Thread& thread) {
+  if (const std::string obstacle = snapshot::obstacle(vm_options()); !obstacle.empty()) {
+    log_snapshot("not used with", obstacle);
+    offer_properties(initial_properties(vm_options()));
+    create_boot_loader();
+    start_basics(thread);
+    start_modules(thread);
+  } else {
+    start_from_shared_state(thread);
+  }
   KnownMethod(kSystem, "initPhase3").call(thread);
   jni::initialise_preloaded_libraries(thread);
-  return true;
 }
 
 }  // namespace
 
 void boot(Thread& main) {
-  bool started = false;
-  if (!attempt([&] { started = start_library(main); }))
-    report_lost_exception(main, "the class library failed to start");
-  if (!started) halt(1);
+  if (attempt([&] { start_library(main); })) return;
+  report_lost_exception(main, "the class library failed to start");
+  halt(1);
 }
 
 Handle system_thread_group() { return Handle(system_group); }

@@ -48,7 +48,7 @@ void bind_vm_natives(Class& type) {
   for (Method& method : type.methods) {
     for (const Native& native : found->second) {
       if (!matches(native, method)) continue;
-      method.native = native.entry;
+      method.native = PortableEntry(native.entry);
       method.is_leaf = native.is_leaf && !method.is_synchronized();
     }
   }

@@ -45,6 +45,8 @@ struct Options {
   bool verify_boot_classes = false;
   bool log_class_loading = false;
   bool enable_preview = false;
+  /// Whether a start-up snapshot may be read and written.
+  bool uses_snapshot = true;
   bool helpful_null_pointer_messages = true;
   std::vector<std::string> native_libraries;  ///< Loaded before `main`.
   std::vector<std::string> vm_arguments;      ///< As typed, for `RuntimeMXBean.getInputArguments`.

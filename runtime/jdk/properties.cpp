@@ -3,6 +3,11 @@
 #include <cstdlib>
 
 namespace heddle::runtime {
+namespace {
+
+Properties& offered = *new Properties;
+
+}  // namespace
 
 Properties initial_properties(const Options& options) {
   std::string library_path = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
@@ -29,5 +34,9 @@ Properties initial_properties(const Options& options) {
   properties.insert(properties.end(), options.properties.begin(), options.properties.end());
   return properties;
 }
+
+void offer_properties(Properties properties) { offered = std::move(properties); }
+
+const Properties& offered_properties() { return offered; }
 
 }  // namespace heddle::runtime

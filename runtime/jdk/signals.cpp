@@ -8,6 +8,7 @@
 #include "runtime/execution/thread_list.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/lifecycle.hpp"
+#include "runtime/jdk/natives/threads.hpp"
 #include "runtime/jdk/thread_dump.hpp"
 #include "threading/semaphore.hpp"
 
@@ -69,6 +70,8 @@ void start_signal_dispatcher() {
 
 int64_t set_signal_handler(int32_t number, int64_t handler) {
   if (number == SIGQUIT || number == SIGSEGV || number == SIGFPE || number == SIGILL) return -1;
+  // A handler's thread would go into the snapshot. The library asks again afterwards.
+  if (are_threads_postponed()) return reinterpret_cast<int64_t>(SIG_DFL);
   if (number == SIGHUP || number == SIGINT || number == SIGTERM) {
     // A process that was started with these ignored, as by nohup, goes on ignoring them.
     struct sigaction current {};

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "runtime/classes/metadata.hpp"
 #include "runtime/classes/watcher.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jit/code_cache.hpp"
@@ -25,7 +26,8 @@ void start(const Config& config) {
   const std::span<std::byte> memory(allocate_code(x64::kStubsSize), x64::kStubsSize);
   shared.stubs = x64::make_stubs(memory, serve, watcher != nullptr);
   shared.calls_until_trap = static_cast<int32_t>(config.deoptimise_every);
-  interpreter_entry = shared.stubs.routine(Routine::CallUncompiled);
+  // Every method holds this address, a snapshot's methods too.
+  interpreter_entry = x64::make_jump(fixed_page(), shared.stubs.routine(Routine::CallUncompiled));
   start_reports(memory);
   start_code_cache();
   start_tiering();

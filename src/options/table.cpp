@@ -166,6 +166,11 @@ constexpr Option kOptions[] = {
    [](Settings& s, const Use& u) { runtime::jit::parse_jit(u.value, s.vm.jit); }},
   {Heddle, "--seed", Separate, "N", "a deterministic run: the schedule, time and randomness follow from N",
    [](Settings& s, const Use& u) { s.vm.seed = number_in(u, 0, UINT64_MAX); }},
+  {Heddle, "--snapshot", Separate, "on|off", "start from a booted VM in the cache folder (the default), or boot one",
+   [](Settings& s, const Use& u) {
+     if (u.value != "on" && u.value != "off") fail("--snapshot takes on or off, not '{}'", u.value);
+     s.vm.uses_snapshot = u.value == "on";
+   }},
   {Heddle, "--polls", Separate, "loops|every=N|calls", "poll on every back-edge (the default), every Nth, or only at calls",
    set_polls},
   {Heddle, "--stats", Separate, "FILE", "write figures as JSON at exit; - prints a table on standard error",

@@ -1,5 +1,7 @@
 #include "threading/monitor.hpp"
 
+#include <algorithm>
+
 #include "tests/threading/fixture.hpp"
 #include "threading/policies/catalog.hpp"
 #include "threading/safepoint.hpp"

@@ -1,5 +1,6 @@
 // The order that each built-in policy promises, with no scheduler running.
 
+#include <algorithm>
 #include <array>
 
 #include "tests/threading/fixture.hpp"

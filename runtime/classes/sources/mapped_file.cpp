@@ -13,13 +13,15 @@
 
 namespace heddle::runtime {
 
-MappedFile::MappedFile(const std::string& path) {
+MappedFile::MappedFile(const std::string& path, uintptr_t wish) {
   // Opening a FIFO would otherwise wait for a writer.
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status {};
   void* start = MAP_FAILED;
   if (descriptor >= 0 && fstat(descriptor, &status) == 0) {
-    start = status.st_size == 0 ? nullptr : mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    start = status.st_size == 0
+                ? nullptr
+                : mmap(reinterpret_cast<void*>(wish), status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   }
   const int error = S_ISDIR(status.st_mode) ? EISDIR : errno;
   if (descriptor >= 0) close(descriptor);

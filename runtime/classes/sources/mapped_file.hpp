@@ -9,8 +9,8 @@ namespace heddle::runtime {
 /// A whole file, mapped read-only.
 class MappedFile {
  public:
-  /// Throws `SourceError`.
-  explicit MappedFile(const std::string& path);
+  /// Maps it at `wish` if that is free. Throws `SourceError`.
+  explicit MappedFile(const std::string& path, uintptr_t wish = 0);
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();

@@ -55,7 +55,7 @@ struct ModuleImage::Location {
   }
 };
 
-ModuleImage::ModuleImage(std::string path) : path_(std::move(path)), file_(path_) {
+ModuleImage::ModuleImage(std::string path, uintptr_t wish) : path_(std::move(path)), file_(path_, wish) {
   const std::span<const uint8_t> all = file_.bytes();
   if (all.size() < sizeof(uint32_t) || word_at(all, Magic) != kMagic) fail("it is not a module image");
   if (const uint32_t version = word_at(all, Version); version != kVersion) {

@@ -21,7 +21,8 @@ class ModuleImage {
     std::string path;
   };
 
-  explicit ModuleImage(std::string path);
+  /// `wish` is as for `MappedFile`.
+  explicit ModuleImage(std::string path, uintptr_t wish = 0);
 
   /// For example `find("java.base", "java/lang/Object.class")`. Throws `SourceError` for a compressed resource.
   std::optional<std::span<const uint8_t>> find(std::string_view module, std::string_view path) const;
@@ -31,6 +32,7 @@ class ModuleImage {
   std::vector<Resource> resources() const;
 
   const std::string& path() const { return path_; }
+  const void* address() const { return file_.bytes().data(); }
 
  private:
   struct Location;

@@ -1,5 +1,6 @@
 #include "runtime/jdk/jni/binding.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -102,6 +103,13 @@ void* find_function(Thread& thread, const Method& method) {
 
 void bind(Method& method, void* function) {
   method.jni_binding.store(function == nullptr ? nullptr : &make_binding(method, function), std::memory_order_release);
+}
+
+void erase_binding(Method& method) {
+  auto* binding = static_cast<Binding*>(method.jni_binding.exchange(nullptr));
+  if (binding == nullptr) return;
+  std::fill_n(binding->signature.arg_types, binding->signature.nargs, nullptr);
+  *binding = {};
 }
 
 Binding& binding_of(Thread& thread, Method& method) {

@@ -23,6 +23,9 @@ struct Binding {
 /// Makes `function` the implementation of a native method; null unbinds it. Does not collect.
 void bind(Method& method, void* function);
 
+/// Unbinds a method that nobody is calling, and wipes the addresses that its binding holds.
+void erase_binding(Method& method);
+
 /// Searches the libraries on first use. Throws UnsatisfiedLinkError if none has the method.
 Binding& binding_of(Thread& thread, Method& method);
 

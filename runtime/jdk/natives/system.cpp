@@ -26,7 +26,7 @@ int32_t hash_or_zero(Thread& thread, Object* object) { return object != nullptr 
 
 /// Names and values in turn, then a null.
 Array* vm_properties(Thread& thread) {
-  const Properties properties = initial_properties(vm_options());
+  const Properties& properties = offered_properties();
   return make_array(thread, string_class.get(thread), 2 * properties.size() + 2, [&](size_t i) -> Object* {
     if (i / 2 == properties.size()) return nullptr;
     return new_string_from_utf8(thread, i % 2 == 0 ? properties[i / 2].first : properties[i / 2].second);
@@ -62,6 +62,9 @@ void collect(Thread& thread, Object* /*runtime*/) {
 }
 
 int64_t milliseconds_since_collection() { return (threading::now_ns() - collected_ns) / threading::kMillisecond; }
+
+/// Fixes the order of `Set.of` and `Map.of`, so that it is the same with and without a snapshot. 0 would not.
+constexpr int64_t kSaltSeed = 1;
 
 constexpr auto kNo = [] { return false; };
 
@@ -108,7 +111,7 @@ void add_system_natives() {
                                            leaf<kNo>("isDumpingArchive0"),
                                            leaf<kNo>("isSharingEnabled0"),
                                            leaf<[] { return 0; }>("getCDSConfigStatus"),
-                                           leaf<[] { return int64_t{0}; }>("getRandomSeedForDumping"),
+                                           leaf<[] { return kSaltSeed; }>("getRandomSeedForDumping"),
                                            leaf<[](Object* /*type*/) {}>("initializeFromArchive"),
                                            leaf<[](Object* /*type*/) { return false; }>("needsClassInitBarrier0"),
                                        });

@@ -23,7 +23,7 @@ struct alignas(threading::kCacheLine) IdBlock {
 };
 
 /// The library gives the main thread 1, and takes this counter to be past it.
-alignas(threading::kCacheLine) constinit std::atomic<int64_t> unclaimed_id = 3;
+alignas(threading::kCacheLine) HEDDLE_SAVED std::atomic<int64_t> unclaimed_id = 3;
 /// For the first workers. Any others draw each id from the counter.
 constinit std::array<IdBlock, 64> id_blocks;
 
@@ -63,8 +63,8 @@ int64_t count_members(Thread& thread, Handle root) { return members_of_root(thre
 }  // namespace
 
 void add_thread_identity_natives() {
-  add_natives("java/lang/Thread",
-              {leaf<[] { return reinterpret_cast<int64_t>(&unclaimed_id); }>("getNextThreadIdOffset")});
+  // Only `next` would use that address.
+  add_natives("java/lang/Thread", {leaf<[] { return int64_t{0}; }>("getNextThreadIdOffset")});
   add_natives("java/lang/Thread$ThreadIdentifiers", {leaf<next_id>("next")});
   add_natives("jdk/internal/vm/ThreadContainers$RootContainer$TrackingRootContainer",
               {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/classes/jdk_facts.hpp"
+#include "runtime/classes/loader.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
@@ -63,7 +64,11 @@ Thread* create_thread(Thread& parent) {
   });
 }
 
+/// Null unless threads are being postponed.
+HEDDLE_SAVED MetadataVector<const Ref*>* postponed = nullptr;
+
 void start(Thread& thread, Handle self) {
+  if (postponed != nullptr) return postponed->push_back(boot_loader().add_root(self.get()));
   if (thread_of(self.get()) != nullptr) throw_new(thread, "java/lang/IllegalThreadStateException");
   Thread* started = nullptr;
   try {
@@ -194,6 +199,14 @@ Array* array_of_threads(Thread& thread, const std::function<void(std::vector<Ref
   const ExtraRoots objects(thread);
   list(*objects);
   return make_array(thread, component, objects->size(), [&](size_t i) { return (*objects)[i].get(); });
+}
+
+void postpone_threads() { postponed = &boot_loader().arena().make<MetadataVector<const Ref*>>(); }
+
+bool are_threads_postponed() { return postponed != nullptr; }
+
+void start_postponed_threads(Thread& thread) {
+  for (const Ref* root : *std::exchange(postponed, nullptr)) start(thread, Handle(root));
 }
 
 void add_thread_natives() {

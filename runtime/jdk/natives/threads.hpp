@@ -22,6 +22,11 @@ void check_timeout(Thread& thread, int64_t timeout);
 /// A Thread[] of the objects that `list` appends. They are roots meanwhile, and `list` must run no Java code.
 Array* array_of_threads(Thread& thread, const std::function<void(std::vector<Ref>&)>& list);
 
+/// Until `start_postponed_threads`, starting a thread only notes it. Any that were noted before are forgotten.
+void postpone_threads();
+bool are_threads_postponed();
+void start_postponed_threads(Thread& thread);
+
 /// thread_identity.cpp
 void add_thread_identity_natives();
 

@@ -160,4 +160,12 @@ void invalidate_site(const CompiledCode& code, const Site& site) {
   std::memcpy(const_cast<std::byte*>(code.start) + site.return_offset, kCall.data(), kCall.size());
 }
 
+const void* make_jump(std::span<std::byte> page, const void* target) {
+  Xbyak::CodeGenerator code(page.size(), page.data());
+  code.jmp(code.ptr[code.rip]);
+  code.dq(reinterpret_cast<uint64_t>(target));
+  code.setProtectModeRE();
+  return page.data();
+}
+
 }  // namespace heddle::runtime::jit::x64

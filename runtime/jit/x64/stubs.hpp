@@ -54,4 +54,7 @@ void invalidate_site(const CompiledCode& code, const Site& site);
 /// How far past the site that call returns to.
 inline constexpr size_t kInvalidationCallSize = 4;
 
+/// Turns a writable page into code that jumps to `target`, and returns that code.
+const void* make_jump(std::span<std::byte> page, const void* target);
+
 }  // namespace heddle::runtime::jit::x64

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from command_line import collectors, compiler, dumps, faults, launching, limits, scheduling, stats, workbench
+from command_line import collectors, compiler, dumps, faults, launching, limits, scheduling, snapshot, stats, workbench
 from command_line.shell import Shell
 from harness import Case, Jdk
 
@@ -17,7 +17,7 @@ def cases(heddle: Path, jdk: Jdk, timeout: float) -> list[Case]:
 
     return [
         Case(f"{MODE}/{name.removeprefix('test_')}", MODE, partial(body, test))
-        for module in (launching, stats, dumps, scheduling, collectors, compiler, workbench, faults, limits)
+        for module in (launching, stats, dumps, scheduling, collectors, compiler, workbench, faults, limits, snapshot)
         for name, test in vars(module).items()
         if name.startswith("test_")
     ]

@@ -169,7 +169,7 @@ Node* Assembly::call_leaf_native(const Method& method, std::span<Node* const> ar
     return binary(Op::Add, address, graph().constant(Kind::Long, offset));
   };
   Node* slots = plus(store_in_scratch(arguments), sizeof(Frame));
-  return call_leaf(reinterpret_cast<const void*>(method.native), kind_of(method.result),
+  return call_leaf(reinterpret_cast<const void*>(NativeEntry{method.native}), kind_of(method.result),
                    std::array{plus(graph().context(), context_to_thread()), slots}, true);
 }
 
