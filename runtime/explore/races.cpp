@@ -83,6 +83,13 @@ void RaceDetector::stepped(const Runner& runner, const Step& step) {
   ++clock[runner.id];
 }
 
+/// A copy is no place to switch, so the step before it stands for it.
+void RaceDetector::copied(const Runner& runner, uint64_t location, bool writes) {
+  if (!is_watching() || runner.initialisers != 0) return;
+  Clock& clock = clock_of(runner);
+  record(histories_[location], clock, {runner.id, clock[runner.id], runner.site}, writes, nullptr);
+}
+
 void RaceDetector::record(History& history, const Clock& clock, const Access& access, bool writes, const Step* step) {
   const auto is_ordered = [&](const Access& earlier) {
     return earlier.time <= (earlier.thread < clock.size() ? clock[earlier.thread] : 0);

@@ -49,6 +49,7 @@ class RaceDetector final : public Observer {
   };
 
   void stepped(const Runner& runner, const Step& step) override;
+  void copied(const Runner& runner, uint64_t location, bool writes) override;
   void acquired(const Runner& runner, uint64_t location) override;
   void released(const Runner& runner, uint64_t location) override;
   void woke(const Runner& waker, const Runner& woken) override;

@@ -51,6 +51,7 @@ struct Memory {
   uint64_t contended_steps;
   uint64_t shortest_run;
   uint32_t most_threads;
+  bool has_collected;
   bool is_exhausted;
   bool answers_trials;
 };
@@ -115,10 +116,19 @@ class Searcher final : public Referee {
     task_ = Task::None;
     const bool compiled =
         memory_.lessons.compile([&](Method& method) { jit::compile_without_profile(thread, method); });
+    const bool emptied = empty_nursery(thread, did_chores);
     // Mapping a stack would make every restore a slow one.
     const uint32_t stacks = std::min(memory_.most_threads, kMostReservedStacks);
-    if (stacks <= reserved_stacks_) return did_chores || quickened || compiled;
+    if (stacks <= reserved_stacks_) return did_chores || quickened || compiled || emptied;
     threading::reserve_stacks(thread, reserved_stacks_ = stacks);
+    return true;
+  }
+
+  /// A VM that was saved with a nursery nearly full would collect it in every run. Returns whether it did anything.
+  bool empty_nursery(Thread& thread, bool has_allocated) {
+    is_nursery_empty_ &= !has_allocated;
+    if (!std::exchange(memory_.has_collected, false) || std::exchange(is_nursery_empty_, true)) return false;
+    vm.heap->charge(thread, vm.heap->capacity());
     return true;
   }
 
@@ -245,7 +255,8 @@ class Searcher final : public Referee {
       memory_.answers_trials = !schedule_.failure.empty();
       memory_.answers_trials ? send_message(socket_, Kind::Bug, to_text(schedule_)) : take_stock();
     }
-    restore_process(vm.heap->statistics().collections != collections_);
+    memory_.has_collected = vm.heap->statistics().collections != collections_;
+    restore_process(memory_.has_collected);
   }
 
   void take_stock() {
@@ -285,6 +296,7 @@ class Searcher final : public Referee {
 
   Task task_ = Task::None;
   uint64_t collections_ = 0;
+  bool is_nursery_empty_ = false;
   uint32_t reserved_stacks_ = 0;
   Schedule schedule_;
   Schedule trial_;

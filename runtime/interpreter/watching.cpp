@@ -139,6 +139,10 @@ std::optional<WatchedSite> describe_native(const Method& method) {
       return describe_accessor(method);
     }
   }
+  if ((holder == "java/lang/System" && method.name == "arraycopy") ||
+      (holder == "java/lang/Object" && method.name == "clone")) {
+    return WatchedSite{.action = Action::Copy};
+  }
   if (holder == "java/lang/Thread" && starts_with_any(method.name, kSignals)) {
     return WatchedSite{.action = Action::Signal};
   }
@@ -261,7 +265,8 @@ const WatchedSite* step_at(Method& method, const Instruction& instruction, const
 
 const WatchedSite* step_of_native(Method& method) {
   if (method.entry == 0) prepare_method(method);
-  return site_cell(method, cells_of(method)).pointer<WatchedSite>();
+  const auto* site = site_cell(method, cells_of(method)).pointer<WatchedSite>();
+  return site != nullptr && site->action != Action::Copy ? site : nullptr;
 }
 
 bool is_inert(Method& method) {

@@ -25,6 +25,7 @@ struct WatchedSite {
     Signal,   ///< Another native that acts on a thread, or asks about one.
     Outside,  ///< A native whose effects are not seen.
     Clock,    ///< A native that reads the clock, waits or collects. It is no step.
+    Copy,     ///< `arraycopy` or `clone`. It is no step either, and compiled code need not tell of it.
   };
   enum class Place : uint8_t { None, Field, Static, Element, Address };
 

@@ -55,6 +55,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void stepped(const Runner& runner, const Step& step) = 0;
+  /// Some of the elements that a copy reads or writes. It hears only of arrays that a step has touched.
+  virtual void copied(const Runner& /*runner*/, uint64_t /*location*/, bool /*writes*/) {}
   /// A monitor was taken or given up, or a thread has published its end, at `location`.
   virtual void acquired(const Runner& /*runner*/, uint64_t /*location*/) {}
   virtual void released(const Runner& /*runner*/, uint64_t /*location*/) {}

@@ -18,6 +18,7 @@ using threading::FunctionRef;
 
 /// A loop that has gone round this often with no change to memory is taken to spin.
 constexpr uint32_t kRoundsOfSpin = 3;
+constexpr Slot kMostCopiedSeen = 64;
 constexpr int64_t kLockOffset = offsetof(Object, lock_word);
 
 constinit KnownOffset thread_eetop{"java/lang/Thread", "eetop"};
@@ -239,6 +240,10 @@ bool Tracker::executing(Thread& thread, const WatchedSite& site, const Slot* ope
   if (runner == nullptr) dispatcher_.grant(thread, UINT32_MAX, quiet_steps_);
   if (runner == nullptr || site.action == Action::Clock) return true;
   if (site.place != Place::None) return access(*runner, site, operands_end);
+  if (site.action == Action::Copy) {
+    if (course_.observer != nullptr) report_copy(*runner);
+    return true;
+  }
   runner->location = 0;
   if (site.is_back_edge()) {
     dispatcher_.is_skimming() ? dispatcher_.skim(*runner) : go_round(*runner, site);
@@ -281,6 +286,24 @@ bool Tracker::access(Runner& runner, const WatchedSite& site, const Slot* operan
   }
   report(runner, step);
   return true;
+}
+
+/// It gives no array a hash, since a run must be the same with no observer.
+void Tracker::report_copy(const Runner& runner) {
+  const auto report_range = [&](Slot array_slot, Slot first, Slot count, bool writes) {
+    auto* array = from_bits<Array*>(array_slot);
+    if (array == nullptr || array->identity_hash == 0 || !class_of(array).is_array()) return;
+    const size_t end = std::min<size_t>(size_t{first} + std::min(count, kMostCopiedSeen), array->length);
+    for (size_t index = first; index < end; ++index) {
+      const auto offset = static_cast<int64_t>(Array::kDataOffset + (index << class_of(array).element_shift));
+      course_.observer->copied(runner, location_of(array, offset), writes);
+    }
+  };
+  Frame& frame = *runner.thread->frame;
+  const Slot* arguments = frame.locals();
+  if (!frame.method().is_static()) return report_range(arguments[0], 0, kMostCopiedSeen, false);
+  report_range(arguments[0], arguments[1], arguments[4], false);
+  report_range(arguments[2], arguments[3], arguments[4], true);
 }
 
 void Tracker::go_round(Runner& runner, const WatchedSite& site) {

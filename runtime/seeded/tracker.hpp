@@ -63,6 +63,7 @@ class Tracker final : public Watcher {
   void do_chore(Mutator& self, const Chore& chore, threading::FunctionRef work);
   bool access(Runner& runner, const WatchedSite& site, const Slot* operands_end);
   void run_quietly(Mutator& self, bool is_quiet, threading::FunctionRef work);
+  void report_copy(const Runner& runner);
   void go_round(Runner& runner, const WatchedSite& site);
   void take_step(Runner& runner, const WatchedSite& site);
   void report(const Runner& runner, const Step& step);

@@ -140,3 +140,14 @@ class RaceByChance extends Corpus {
         together(maybe, maybe);
     }
 }
+
+// expect: uncaught java.lang.AssertionError
+class TornCopy extends Corpus {
+  public static void main(String[] args) throws Exception {
+    int[] pair = new int[2];
+    together(() -> guarded(pair, () -> pair[0] = pair[1] = 1), () -> guarded(pair, () -> {
+      int[] copy = pair.clone();
+      check(copy[0] == copy[1]);
+    }));
+  }
+}
