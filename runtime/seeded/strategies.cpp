@@ -39,10 +39,13 @@ std::unique_ptr<Strategy> ChosenStrategy::create(const StrategyContext& context)
 ChosenStrategy parse_strategy(std::string_view text) {
   const threading::Specification parsed("--strategy", text);
   ChosenStrategy chosen{&find_strategy(parsed.name()), std::string(text)};
+  if (chosen.info->parameters.empty() && parsed.name() != text) {
+    threading::refuse("the strategy {} takes no parameters", parsed.name());
+  }
   struct alignas(4096) Memory {
     std::array<std::byte, kStrategyMemorySize> bytes;
   };
-  chosen.is_mixed() ? parsed.apply() : static_cast<void>(chosen.create({.memory = std::make_unique<Memory>()->bytes}));
+  if (!chosen.is_mixed()) chosen.create({.memory = std::make_unique<Memory>()->bytes});
   return chosen;
 }
 

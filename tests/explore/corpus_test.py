@@ -27,7 +27,8 @@ class Corpus(InEmptyFolder):
                 replay = self.heddle("replay", name + ".schedule", "--jit", "off", "--gc", "semispace:stress=256k",
                                      status=1)
                 self.assertIn(replay, report)
-                compiled = self.heddle("replay", name + ".schedule", "--jit", "eager", "--stats", "stats.json", status=1)
+                compiled = self.heddle("replay", name + ".schedule", "--jit", "eager", "--stats", "stats.json",
+                                       status=1)
                 self.assertEqual(compiled, replay)
                 self.assertGreater(json.loads(Path("stats.json").read_text())["jit"]["compilations"], 0)
 

@@ -6,22 +6,23 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-import programs
 from harness import ROOT, Case, Failure, Jdk, execute
+from programs import Program, Suite, difference
 
 MODE = "seeded"
 
 # SEEDED_PROGRAMS=all tries every program, of which some depend on what lies outside a seeded run.
 CHOSEN = {
     "concurrent/ForkJoinAndFutures", "concurrent/Locks", "concurrent/Pools", "concurrent/SharedCollections",
-    "exceptions/StackOverflows", "jit/BulkIntrinsics", "jit/Invalidation", "jit/LoopEntries", "memory/References", "reflection/Handles",
-    "threads/Monitors", "threads/StopAndSuspend",
+    "exceptions/StackOverflows", "jit/BulkIntrinsics", "jit/Invalidation", "jit/LoopEntries", "memory/References",
+    "reflection/Handles", "threads/Monitors", "threads/StopAndSuspend",
 }
 COMPILING = {"run": ["on", "eager", "eager:deopt=211"], "replay": ["eager"]}
 
 
-def check(heddle: Path, jdk: Jdk, timeout: float, suite: programs.Suite, program: programs.Program, folder: Path) -> None:
-    classes = f"{suite.classes(program)}:{jdk.compile([ROOT / 'fixtures/Fingerprint.java'], ['-XDstringConcat=inline'])}"
+def check(heddle: Path, jdk: Jdk, timeout: float, suite: Suite, program: Program, folder: Path) -> None:
+    launcher = jdk.compile([ROOT / "fixtures/Fingerprint.java"], ["-XDstringConcat=inline"])
+    classes = f"{suite.classes(program)}:{launcher}"
     arguments = ["--jdk", str(jdk.home), *program.java_arguments(classes, "Fingerprint")]
     # A replay looks at every step, where a plain run only counts most of them.
     schedule = folder / "plain.schedule"
@@ -44,11 +45,11 @@ def check(heddle: Path, jdk: Jdk, timeout: float, suite: programs.Suite, program
         expected = run(command, "off")
         for jit in modes:
             if (actual := run(command, jit)) != expected:
-                raise Failure(programs.difference(f"{command} --jit {jit}", expected, actual, "--jit off", "compiled"))
+                raise Failure(difference(f"{command} --jit {jit}", expected, actual, "--jit off", "compiled"))
 
 
 def cases(heddle: Path, jdk: Jdk, timeout: float) -> list[Case]:
-    suite = programs.Suite(heddle, jdk, timeout)
+    suite = Suite(heddle, jdk, timeout)
     return [
         Case(program.name, MODE, partial(check, heddle, jdk, timeout, suite, program))
         for program in suite.programs
