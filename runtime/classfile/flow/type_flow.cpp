@@ -71,7 +71,10 @@ uint16_t affordable_slots(size_t frames, uint16_t needed) {
   return std::min<size_t>(kMaxFrameSlots / frames, UINT16_MAX);
 }
 
-TypeFlow::TypeFlow(const Code& code, FlowRules& rules) : code_(code), rules_(rules) { find_blocks(); }
+TypeFlow::TypeFlow(const Code& code, FlowRules& rules, Returns returns)
+    : code_(code), rules_(rules), returns_(returns) {
+  find_blocks();
+}
 
 void TypeFlow::find_blocks() {
   const auto length = static_cast<uint32_t>(code_.bytecode.size());
@@ -118,6 +121,7 @@ void TypeFlow::solve(const Frame& entry) {
     run(block);
   }
   reject_recursion();
+  if (returns_ == Returns::AsInHotSpot) reject_second_returns();
 }
 
 void TypeFlow::schedule(uint32_t bci) {
@@ -202,7 +206,9 @@ void TypeFlow::return_from_subroutine(const Instruction& ret) {
   for (const Call& call : calls_) {
     const std::optional<Frame>& at_jsr = block_at(call.jsr_bci).entry;
     if (call.subroutine_bci == subroutine->entry_bci && at_jsr) {
-      flow_to(call.return_bci, frame_after_return(*at_jsr, frame_, *subroutine), frame_.stack);
+      Frame after = frame_after_return(*at_jsr, frame_, *subroutine);
+      if (returns_ == Returns::AsInHotSpot) merge_subroutines(after, frame_);
+      flow_to(call.return_bci, after, frame_.stack);
     }
   }
 }
@@ -212,6 +218,18 @@ void TypeFlow::reject_recursion() {
     bci_ = call.jsr_bci;
     const std::optional<Frame>& at_jsr = block_at(bci_).entry;
     if (at_jsr && at_jsr->find_subroutine(call.subroutine_bci) != nullptr) violate("Recursive call to jsr entry");
+  }
+}
+
+void TypeFlow::reject_second_returns() {
+  std::vector<bool> has_return(code_.bytecode.size());
+  for (const uint32_t bci : ret_bcis_) {
+    bci_ = bci;
+    const std::optional<Frame>& at_ret = block_at(bci).entry;
+    if (!at_ret) continue;
+    const uint32_t entry_bci = at_ret->locals[decode(code_.bytecode, bci).index].payload();
+    if (has_return[entry_bci]) violate("Multiple returns to single jsr");
+    has_return[entry_bci] = true;
   }
 }
 

@@ -42,7 +42,11 @@ class TypeFlow {
     uint32_t subroutine_bci;
   };
 
-  TypeFlow(const Code& code, FlowRules& rules);
+  /// Which uses of `ret` are accepted. HotSpot's verifier also wants one `ret` for each subroutine, and after a return
+  /// forgets any enclosing subroutine that not all callers were in.
+  enum class Returns : uint8_t { AnySafe, AsInHotSpot };
+
+  TypeFlow(const Code& code, FlowRules& rules, Returns returns = Returns::AnySafe);
 
   void solve(const Frame& entry);
 
@@ -86,9 +90,11 @@ class TypeFlow {
   void call_subroutine(const Instruction& jsr);
   void return_from_subroutine(const Instruction& ret);
   void reject_recursion();
+  void reject_second_returns();
 
   const Code& code_;
   FlowRules& rules_;
+  Returns returns_;
   std::vector<Block> blocks_;
   std::vector<uint16_t> block_of_bci_;
   std::vector<Call> calls_;

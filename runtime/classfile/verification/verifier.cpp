@@ -36,13 +36,20 @@ class MethodVerifier {
     if (strategy == Strategy::TypeChecking) {
       TypeChecker checker(file_, method_, types_, rules_, constraints);
       run([&] { checker.check(); }, [&] { return checker.bci(); });
-    } else {
-      TypeFlow flow(code_, rules_);
-      run([&] { flow.solve(rules_.entry_frame()); }, [&] { return flow.bci(); });
+    } else if (infer_types(TypeFlow::Returns::AnySafe)) {
+      // The reference maps rely on the first analysis. This one knows less, and so may miss a recursive call.
+      infer_types(TypeFlow::Returns::AsInHotSpot);
     }
   }
 
  private:
+  /// Returns whether the method has subroutines.
+  bool infer_types(TypeFlow::Returns returns) {
+    TypeFlow flow(code_, rules_, returns);
+    run([&] { flow.solve(rules_.entry_frame()); }, [&] { return flow.bci(); });
+    return !flow.calls().empty();
+  }
+
   void check_catch_type(const ExceptionHandler& handler) {
     rules_.require_assignable(rules_.caught_type(handler), types_.throwable(),
                               "Catch type is not a subclass of Throwable");

@@ -1,6 +1,7 @@
 package bytecode;
 
 import static support.Check.attempt;
+import static support.Check.outcome;
 
 import support.Loader;
 
@@ -48,10 +49,27 @@ public class Subroutines {
         step:, astore_1, iinc 0 1, iconst_1, invokestatic support/Check.churn:(I)V, ret 1
       """;
 
+  /** All are safe, but HotSpot refuses those that have two returns or that lose track of the outer subroutine. */
+  static final String[] SHAPES = {
+    "jsr inner, jsr outer, return, outer:, astore_0, jsr inner, ret 0, inner:, astore_1, ret 1",
+    "jsr outer, jsr inner, return, outer:, astore_0, jsr inner, ret 0, inner:, astore_1, ret 1",
+    "jsr inner, jsr outer, return, outer:, astore_0, jsr inner, return, inner:, astore_1, ret 1",
+    "jsr one, jsr two, return, one:, astore_0, jsr inner, ret 0, two:, astore_0, jsr inner, ret 0, "
+        + "inner:, astore_1, ret 1",
+    "jsr outer, return, outer:, astore_0, jsr inner, return, inner:, astore_1, ret 0",
+    "jsr outer, return, outer:, astore_0, jsr inner, ret 0, inner:, astore_1, ret 0",
+    "jsr sub, return, sub:, astore_0, iconst_0, ifeq other, ret 0, other:, ret 0",
+    "jsr sub, return, sub:, astore_0, ret 0, ret 0",
+  };
+
   public static void main(String[] args) {
     Loader loader = new Loader(SOURCE);
     attempt("reference, then int", () -> loader.call("Old.eitherType", "text"));
     loader.report("Old.nested", "Old.addressOnStack", "Old.assignsLocal", "Old.loop");
     for (int divisor : new int[] {5, 0, -5}) attempt("finally", () -> loader.call("Old.finallyBlock", divisor));
+    for (String shape : SHAPES) {
+      Loader shaped = new Loader("class public Shape, version 49, method public static run ()V, " + shape);
+      outcome(shape, () -> shaped.call("Shape.run"));
+    }
   }
 }
