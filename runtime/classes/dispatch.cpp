@@ -151,6 +151,13 @@ Method& select_special(Mutator& self, const Class& caller, Class& named, Method&
   return *selected;
 }
 
+void check_special_receiver(Mutator& self, const Class& receiver, const Class& caller) {
+  if (receiver.is_subtype_of(caller)) return;
+  throw_new(self, "java/lang/IllegalAccessError",
+            "Receiver class {} must be the current class or a subtype of interface {}", external_name(receiver),
+            external_name(caller));
+}
+
 void throw_abstract_method(Mutator& self, const Class& receiver, const Method& resolved, const Method* selected) {
   const auto modifier = [](const Method& method) { return method.is_abstract() ? "abstract " : ""; };
   const std::string selection =

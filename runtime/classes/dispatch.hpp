@@ -37,6 +37,14 @@ Method& select_method(Mutator& self, Class& receiver, Method& resolved);
 /// The method that `invokespecial` runs for `resolved`, which `caller` reached through `named`.
 Method& select_special(Mutator& self, const Class& caller, Class& named, Method& resolved);
 
+/// The verifier takes any object for an instance of an interface, so there `invokespecial` has to test its receiver.
+inline bool must_check_special_receiver(const Class& caller, const Method& target) {
+  return caller.is_interface() && !target.is_constructor();
+}
+
+/// Throws IllegalAccessError unless `receiver` implements `caller`.
+void check_special_receiver(Mutator& self, const Class& receiver, const Class& caller);
+
 /// For a call of `resolved` for which `receiver` has only the abstract method `selected`, or none.
 [[noreturn]] void throw_abstract_method(Mutator& self, const Class& receiver, const Method& resolved,
                                         const Method* selected);

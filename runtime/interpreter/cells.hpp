@@ -63,6 +63,7 @@ namespace heddle::runtime {
   X(PutStatic) X(PutStaticWide) X(PutStaticRef) X(PutStaticBoolean) \
   X(PutStaticAny)                           /* the same, and [2]: the mirror's root */ \
   X(InvokeStatic) X(InvokeDirect)           /* small: argument slots; [1]: method */ \
+  X(InvokeSpecialInInterface)               /* the same, for a receiver that must implement the caller */ \
   X(InvokeStaticLeaf) X(InvokeDirectLeaf)   /* the same, and [2]: result slots */ \
   X(InvokeVirtual)                          /* small: argument slots; [1]: CallProfile; [2]: vtable index */ \
   X(InvokeInterface)                        /* the same, but [2]: interface or 0; [3], [4]: cached class, method */ \

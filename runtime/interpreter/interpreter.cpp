@@ -548,6 +548,11 @@ illegal_monitor_state:
   THROW(new_throwable(thread, "java/lang/IllegalMonitorStateException", {}, nullptr));
 
   // Calls.
+InvokeSpecialInInterface : {
+  OBJECT_AT(receiver, pc->small);
+  save();
+  check_special_receiver(thread, class_of(receiver), *frame->method().holder);
+}
 InvokeDirect:
   if (sp[-pc->small] == 0) goto null_pointer;
 InvokeStatic:

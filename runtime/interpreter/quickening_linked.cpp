@@ -154,7 +154,10 @@ Op quicken_call(Quickening& site) {
     return emit_bound_call(site, resolved);
   }
   if (opcode == Opcode::Invokespecial) {
-    return emit_bound_call(site, select_special(site.thread, site.caller(), named, resolved));
+    const Method& target = select_special(site.thread, site.caller(), named, resolved);
+    return must_check_special_receiver(site.caller(), target)
+               ? site.emit(Op::InvokeSpecialInInterface, target.argument_slots, &target)
+               : emit_bound_call(site, target);
   }
   const auto profile = [&] { return &site.caller().unit->arena().make<CallProfile>(&resolved); };
   if (opcode == Opcode::Invokeinterface) {

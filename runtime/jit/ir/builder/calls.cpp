@@ -82,6 +82,9 @@ void Parser::invoke() {
   } else {
     Class& named = resolve_class(code_.compiler, holder(), pool.first_u2(instruction_->index));
     if (opcode == Opcode::Invokespecial) {
+      if (must_check_special_receiver(holder(), *resolved)) {
+        guard(code_.is_instance(arguments[0], graph_.metadata(holder()), false), TrapReason::None);
+      }
       call_known(select_special(code_.compiler, holder(), named, *resolved), arguments, exits);
     } else {
       if (!named.element().is_interface() && !named.is_array())
