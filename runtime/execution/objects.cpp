@@ -9,6 +9,7 @@
 #include "runtime/classes/names.hpp"
 #include "runtime/classes/watcher.hpp"
 #include "runtime/execution/exceptions.hpp"
+#include "runtime/execution/heap_exhaustion.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "threading/scheduler.hpp"
@@ -34,6 +35,12 @@ uint32_t next_hash() {
   return std::max(1U, static_cast<uint32_t>(bits >> 33));
 }
 
+[[noreturn]] void refuse_allocation(Thread& thread, std::string_view message, gc::UseReserve use_reserve) {
+  if (on_heap_exhaustion != nullptr) on_heap_exhaustion(message);
+  if (use_reserve == gc::UseReserve::Yes) throw_spare_out_of_memory(thread);
+  throw_out_of_memory(thread, message);
+}
+
 }  // namespace
 
 Object* allocate(Thread& thread, const gc::Shape& shape, size_t bytes, int32_t length, gc::UseReserve use_reserve) {
@@ -42,8 +49,7 @@ Object* allocate(Thread& thread, const gc::Shape& shape, size_t bytes, int32_t l
   }
   Object* object = vm.heap->allocate(thread, shape, bytes, length, use_reserve);
   if (object != nullptr) return object;
-  if (use_reserve == gc::UseReserve::Yes) throw_spare_out_of_memory(thread);
-  throw_out_of_memory(thread, "Java heap space");
+  refuse_allocation(thread, "Java heap space", use_reserve);
 }
 
 Object* new_plain_object(Mutator& self) {
@@ -62,7 +68,7 @@ Object* new_instance(Thread& thread, Class& type) {
 
 Array* new_array(Thread& thread, const Class& array_class, int32_t length) {
   check_length(thread, length);
-  if (length > kMaxArrayLength) throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+  if (length > kMaxArrayLength) refuse_allocation(thread, "Requested array size exceeds VM limit", gc::UseReserve::No);
   return static_cast<Array*>(allocate(thread, array_class, gc::array_size(array_class, length), length));
 }
 

@@ -9,6 +9,7 @@
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/loading.hpp"
 #include "runtime/classes/names.hpp"
+#include "runtime/execution/heap_exhaustion.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/monitors.hpp"
 #include "runtime/execution/roots.hpp"
@@ -66,6 +67,12 @@ void report_uncaught(Thread& thread) {
              external_name(class_of(take_exception(thread))), thread.name());
 }
 
+/// With HotSpot's words and status, which scripts that restart a server look for.
+void exit_for_want_of_memory(std::string_view message) {
+  fmt::print("Terminating due to java.lang.OutOfMemoryError: {}\n", message);
+  halt(3);
+}
+
 }  // namespace
 
 void create_vm(const Options& options, std::function<void(const Statistics&)> at_exit) {
@@ -84,6 +91,7 @@ void create_vm(const Options& options, std::function<void(const Statistics&)> at
   } else {
     vm.scheduler = new threading::Scheduler(options.threading, *session);
   }
+  if (options.exit_on_out_of_memory) on_heap_exhaustion = exit_for_want_of_memory;
   jit::start(options.jit);
   add_all_natives();
   if (options.seed) add_seeded_natives();

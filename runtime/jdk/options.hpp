@@ -48,6 +48,8 @@ struct Options {
   /// Whether a start-up snapshot may be read and written.
   bool uses_snapshot = true;
   bool helpful_null_pointer_messages = true;
+  bool ignore_explicit_gc = false;
+  bool exit_on_out_of_memory = false;
   std::vector<std::string> native_libraries;  ///< Loaded before `main`.
   std::vector<std::string> vm_arguments;      ///< As typed, for `RuntimeMXBean.getInputArguments`.
 };

@@ -9,7 +9,7 @@ namespace {
 
 /// Each is the start of a flag, with the sign that departs from HotSpot's default.
 constexpr std::string_view kBehaviourFlags =
-    "+ExitOnOutOfMemoryError +CrashOnOutOfMemoryError OnOutOfMemoryError= OnError= +DisableExplicitGC "
+    "+CrashOnOutOfMemoryError OnOutOfMemoryError= OnError= "
     "-StackTraceInThrowable MaxJavaStackTraceDepth= +ReduceSignalUsage +ManagementServer StartFlightRecording "
     "ArchiveClassesAtExit= Flags= VMOptionsFile= +WhiteBoxAPI";
 

@@ -163,7 +163,7 @@ TEST_F(CommandLine, ErrorsNameTheirCause) {
       {"--jit on:deopt=0 Main", "--jit on:deopt=0: "},
       {"--polls never Main", "--polls never: choose from loops, every=N and calls"},
       {"-javaagent:a.jar Main", "-javaagent:a.jar is not supported"},
-      {"-XX:+ExitOnOutOfMemoryError Main", "-XX:+ExitOnOutOfMemoryError is not supported"},
+      {"-XX:+CrashOnOutOfMemoryError Main", "-XX:+CrashOnOutOfMemoryError is not supported"},
       {"-Xmx1q Main", "-Xmx1q: '1q' is not a size"},
       {"-Xms2g -Xmx1g Main", "-Xms2g is larger than the heap"},
       {"-Xss1k Main", "-Xss1k: a stack must be from 136k to 1g"},

@@ -58,7 +58,7 @@ std::atomic<int64_t> collected_ns = threading::now_ns();
 
 void collect(Thread& thread, Object* /*runtime*/) {
   collected_ns = threading::now_ns();
-  vm.heap->collect(thread);
+  if (!vm_options().ignore_explicit_gc) vm.heap->collect(thread);
 }
 
 int64_t milliseconds_since_collection() { return (threading::now_ns() - collected_ns) / threading::kMillisecond; }
