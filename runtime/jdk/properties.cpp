@@ -12,6 +12,7 @@ Properties& offered = *new Properties;
 Properties initial_properties(const Options& options) {
   std::string library_path = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
   if (const char* user_path = std::getenv("LD_LIBRARY_PATH")) library_path = user_path + (":" + library_path);
+  const bool compiles = options.jit.mode != jit::Mode::Off || options.seed;
   Properties properties{
       {"java.home", options.jdk_home},
       {"java.class.path", ""},
@@ -24,10 +25,12 @@ Properties initial_properties(const Options& options) {
       {"java.vm.name", "Heddle 64-Bit Server VM"},
       {"java.vm.vendor", "The Heddle authors"},
       {"java.vm.version", HEDDLE_VERSION},
-      {"java.vm.info", options.jit.mode == jit::Mode::Off && !options.seed ? "interpreted mode" : "mixed mode"},
+      {"java.vm.info", compiles ? "mixed mode" : "interpreted mode"},
       {"jdk.debug", "release"},
       {"sun.nio.MaxDirectMemorySize", "-1"},
   };
+  // Without this the library has no CompilationMXBean.
+  if (compiles) properties.emplace_back("sun.management.compiler", "Heddle JIT");
   if (!options.boot_class_path_append.empty()) {
     properties.emplace_back("jdk.boot.class.path.append", options.boot_class_path_append);
   }

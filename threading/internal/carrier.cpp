@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "threading/cpu_time.hpp"
 #include "threading/internal/core.hpp"
 
 namespace heddle::threading {
@@ -135,6 +136,9 @@ void Carrier::fiber_main(Transfer transfer) noexcept {
   worker.current.store(&fiber, std::memory_order_relaxed);
   worker.note_run(fiber);
   worker.reset_poll(fiber);
+  if (cpu_times_are_measured.load(std::memory_order_relaxed)) [[unlikely]] {
+    begin_charging(fiber);
+  }
   fiber_ = &fiber;
   switch_context(dispatcher_, control.context);
 }
@@ -144,6 +148,9 @@ void Carrier::settle(Fiber& fiber) {
   FiberControl& control = fiber.control();
   control.running.store(false, std::memory_order_relaxed);
   fiber_ = nullptr;
+  if (cpu_times_are_measured.load(std::memory_order_relaxed)) [[unlikely]] {
+    end_charging(fiber);
+  }
   if (worker_ == nullptr) [[unlikely]] {
     release_stack();
     core_.carriers.enlist(*this);
@@ -210,6 +217,9 @@ void Carrier::retire(Fiber& fiber) {
 void Carrier::report_finished(Fiber& fiber) {
   worker_->current.store(nullptr, std::memory_order_relaxed);
   worker_->end_run(fiber, Stop::Finished);
+  if (cpu_times_are_measured.load(std::memory_order_relaxed)) [[unlikely]] {
+    forget_cpu_time(fiber);
+  }
   const bool was_bound = bound_ == &fiber;
   fiber.control().has_finished = true;
   fiber.finished();

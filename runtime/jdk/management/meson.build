@@ -5,4 +5,6 @@ runtime_sources += files(
   'runtime_beans.cpp',
   'synchronizers.cpp',
   'thread_bean.cpp',
+  'thread_dumper.cpp',
+  'thread_snapshot.cpp',
 )

@@ -8,5 +8,6 @@ namespace heddle::runtime {
 void add_memory_bean_natives();
 void add_runtime_bean_natives();
 void add_thread_bean_natives();
+void add_thread_dumper_natives();
 
 }  // namespace heddle::runtime

@@ -6,17 +6,15 @@
 #include <vector>
 
 #include "runtime/classes/loading.hpp"
-#include "runtime/classes/unit.hpp"
 #include "runtime/execution/known.hpp"
-#include "runtime/execution/monitors.hpp"
 #include "runtime/execution/objects.hpp"
 #include "runtime/execution/stack_trace.hpp"
 #include "runtime/execution/thread_list.hpp"
-#include "runtime/execution/thread_orders.hpp"
 #include "runtime/execution/wait_graph.hpp"
 #include "runtime/jdk/management/natives.hpp"
-#include "runtime/jdk/management/synchronizers.hpp"
+#include "runtime/jdk/management/thread_snapshot.hpp"
 #include "runtime/jdk/natives.hpp"
+#include "threading/cpu_time.hpp"
 #include "threading/safepoint.hpp"
 
 namespace heddle::runtime {
@@ -31,115 +29,13 @@ constinit KnownMethod info_constructor{"java/lang/management/ThreadInfo", "<init
                                        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
                                        "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"};
 
-/// What ThreadInfo gives as a time while contention is not monitored.
-/// In a ThreadInfo's state.
-constexpr int32_t kSuspendedFlag = 0x00100000;
+/// For contention, which is not monitored, and for the CPU time of a thread that is not alive.
 constexpr int64_t kNotTimed = -1;
 
 std::vector<Thread*> platform_threads() {
   std::vector<Thread*> threads;
   for_each_platform_thread([&](Thread& thread) { threads.push_back(&thread); });
   return threads;
-}
-
-/// Objects found during a safepoint, when nothing can be allocated, and used after it.
-class Findings {
- public:
-  explicit Findings(Thread& thread) : thread_(thread), kept_(thread) {}
-
-  /// Runs `inspect` with the world stopped, and again if it finds more objects than there was room for.
-  void gather(threading::FunctionRef inspect) {
-    for (size_t room = kObjectsPerThread * thread_counts().live;; room = 2 * found_.size()) {
-      kept_.set(new_array_of(thread_, object_class.get(thread_), static_cast<int32_t>(room)));
-      found_.clear();
-      threading::stop_the_world(thread_, threading::Cause::ThreadDump, [&] {
-        inspect();
-        for (size_t i = 0; i < std::min(room, found_.size()); i++)
-          set_element(kept_, static_cast<int32_t>(i), found_[i]);
-      });
-      if (found_.size() <= room) return;
-    }
-  }
-
-  /// For `inspect`. Returns the index for `at`.
-  int32_t keep(Object* object) {
-    found_.push_back(object);
-    return static_cast<int32_t>(found_.size() - 1);
-  }
-
-  Object* at(int32_t index) const { return element_at(kept_.array(), index); }
-
-  Array* array_of(Class& component, const std::vector<int32_t>& indices) const {
-    return make_array(thread_, component, indices.size(), [&](size_t i) { return at(indices[i]); });
-  }
-
- private:
-  static constexpr size_t kObjectsPerThread = 8;
-
-  Thread& thread_;
-  Local kept_;
-  std::vector<Object*> found_;
-};
-
-struct DumpRequest {
-  size_t max_depth;
-  bool monitors;
-  bool synchronizers;
-};
-
-/// One thread at a safepoint. Objects are indices into the Findings.
-struct Snapshot {
-  int32_t thread = 0;
-  int32_t lock = 0;
-  int32_t lock_owner = 0;
-  int32_t status = 0;
-  int64_t blocked_count = 0;
-  int64_t waited_count = 0;
-  std::vector<Location> stack;
-  std::vector<int32_t> monitors;
-  /// For each monitor, the place in `stack` that locked it, or -1 for JNI.
-  std::vector<int32_t> monitor_depths;
-  std::vector<int32_t> synchronizers;
-};
-
-void add_monitors(const Thread& target, const Object* awaited, Findings& findings, Snapshot& snapshot) {
-  const auto add = [&](Object* object, int32_t depth) {
-    if (object == awaited) return;
-    snapshot.monitors.push_back(findings.keep(object));
-    snapshot.monitor_depths.push_back(depth);
-  };
-  if (target.locks.empty()) return;
-  int32_t depth = 0;
-  for (const Activation& frame : target.frames()) {
-    if (static_cast<size_t>(depth) == snapshot.stack.size()) break;
-    for (Object* object : frame.locked_objects()) add(object, depth);
-    if (!frame.method().is_hidden) depth++;
-  }
-  for (auto record = target.locks.rbegin(); record != target.locks.rend(); ++record) {
-    if (record->frame == LockRecord::kNoFrame) add(record->object.get(), -1);
-  }
-}
-
-Snapshot take_snapshot(const Thread& target, const DumpRequest& request, SynchronizersByOwner& owned,
-                       Findings& findings) {
-  Object* monitor = awaited_object(target);
-  const Thread* owner = monitor != nullptr ? lock_owner(monitor) : nullptr;
-  Object* blocker = park_blocker_of(target);
-  Snapshot snapshot;
-  snapshot.thread = findings.keep(target.object.get());
-  snapshot.lock = findings.keep(monitor != nullptr ? monitor : blocker);
-  snapshot.lock_owner =
-      findings.keep(owner != nullptr && owner != &target ? owner->object.get() : synchronizer_owner(blocker));
-  snapshot.status = thread_status(target.object.get()) | (is_suspended(target) ? kSuspendedFlag : 0);
-  snapshot.blocked_count = target.blocked_count;
-  snapshot.waited_count = target.waited_count;
-  snapshot.stack = capture_stack(target, request.max_depth);
-  for (const Location& location : snapshot.stack) {
-    if (Object* token = location.method().holder->unit->token()) findings.keep(token);
-  }
-  if (request.monitors) add_monitors(target, monitor, findings, snapshot);
-  for (Object* synchronizer : owned[target.object.get()]) snapshot.synchronizers.push_back(findings.keep(synchronizer));
-  return snapshot;
 }
 
 Object* new_thread_info(Thread& thread, const Snapshot& snapshot, const Findings& findings) {
@@ -171,7 +67,7 @@ Array* dump_threads(Thread& thread, Handle ids, bool monitors, bool synchronizer
   const DumpRequest request{max_depth < 0 ? SIZE_MAX : static_cast<size_t>(max_depth), monitors, synchronizers};
   Findings findings(thread);
   std::vector<std::optional<Snapshot>> snapshots;
-  findings.gather([&] {
+  findings.gather(thread_counts().live, [&] {
     SynchronizersByOwner owned = request.synchronizers ? find_owned_synchronizers() : SynchronizersByOwner();
     snapshots.clear();
     for (const Thread* target : select_threads(ids.array())) {
@@ -194,7 +90,7 @@ template <typename Select>
 Array* thread_objects(Thread& thread, Select select) {
   Findings findings(thread);
   std::vector<int32_t> indices;
-  findings.gather([&] {
+  findings.gather(thread_counts().live, [&] {
     indices.clear();
     for (const Thread* selected : select()) indices.push_back(findings.keep(selected->object.get()));
   });
@@ -228,6 +124,32 @@ Array* find_deadlocks(Thread& thread) {
   return threads->length == 0 ? nullptr : threads;
 }
 
+void fill_cpu_times(Thread& thread, Handle ids, Handle times) {
+  threading::measure_cpu_times(thread);
+  threading::stop_the_world(thread, threading::Cause::ThreadDump, [&] {
+    std::ranges::transform(select_threads(ids.array()), times.array()->data<int64_t>(), [](const Thread* target) {
+      return target != nullptr ? threading::cpu_time_of(*target) : kNotTimed;
+    });
+  });
+}
+
+/// An `id` of zero means the caller.
+int64_t cpu_time(Thread& thread, int64_t id) {
+  if (id == 0) {
+    threading::measure_cpu_times(thread);
+    return threading::cpu_time_of(thread);
+  }
+  const Local id_then_time(thread, new_array_of(thread, primitive_class(BasicType::Long), 1));
+  *id_then_time.array()->data<int64_t>() = id;
+  fill_cpu_times(thread, id_then_time, id_then_time);
+  return *id_then_time.array()->data<int64_t>();
+}
+
+/// The library itself hides the times while they are disabled.
+void set_cpu_time_enabled(Thread& thread, bool enabled) {
+  if (enabled) threading::measure_cpu_times(thread);
+}
+
 int64_t started_count(Handle /*management*/) { return static_cast<int64_t>(thread_counts().started); }
 int32_t live_count(Handle /*management*/) { return static_cast<int32_t>(thread_counts().live); }
 int32_t peak_count(Handle /*management*/) { return static_cast<int32_t>(thread_counts().peak); }
@@ -245,6 +167,11 @@ void add_thread_bean_natives() {
                                                native<dump_threads>("dumpThreads0"),
                                                native<find_deadlocks<false>>("findMonitorDeadlockedThreads0"),
                                                native<find_deadlocks<true>>("findDeadlockedThreads0"),
+                                               native<cpu_time>("getThreadTotalCpuTime0"),
+                                               native<cpu_time>("getThreadUserCpuTime0"),
+                                               native<fill_cpu_times>("getThreadTotalCpuTime1"),
+                                               native<fill_cpu_times>("getThreadUserCpuTime1"),
+                                               native<set_cpu_time_enabled>("setThreadCpuTimeEnabled0"),
                                                leaf<reset_peak_thread_count>("resetPeakThreadCount0"),
                                            });
   add_natives("sun/management/VMManagementImpl", {

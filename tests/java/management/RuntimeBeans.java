@@ -33,7 +33,17 @@ public class RuntimeBeans {
     show("system", system.getName(), system.getAvailableProcessors() == Runtime.getRuntime().availableProcessors(),
         system.getTotalMemorySize() > 0, system.getOpenFileDescriptorCount() >= 3, system.getProcessCpuTime() >= 0,
         system.getSystemLoadAverage() >= 0);
-    outcome("unknown flag", () -> ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption("None"));
+    var diagnostics = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    outcome("unknown flag", () -> diagnostics.getVMOption("None"));
+    for (String flag : List.of("UseCompressedOops", "UseCompressedClassPointers", "ObjectAlignmentInBytes")) {
+      show(flag, diagnostics.getVMOption(flag).getValue(), diagnostics.getVMOption(flag).isWriteable());
+    }
+    show("flags", Long.parseLong(diagnostics.getVMOption("MaxHeapSize").getValue()) >= Runtime.getRuntime().maxMemory(),
+        diagnostics.getDiagnosticOptions().stream().allMatch(option -> option.isWriteable()));
+
+    var compiler = ManagementFactory.getCompilationMXBean();
+    show("compiler", (compiler == null) == System.getProperty("java.vm.info").startsWith("interpreted"),
+        compiler == null || !compiler.isCompilationTimeMonitoringSupported() || compiler.getTotalCompilationTime() >= 0);
 
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();
     show("through the server", server.getAttribute(new ObjectName("java.lang:type=Memory"), "HeapMemoryUsage").getClass(),
