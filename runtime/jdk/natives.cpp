@@ -34,8 +34,8 @@ void add_all_natives() {
   add_signal_natives();
   add_unsafe_natives();
   add_scoped_memory_natives();
-  add_method_handle_natives();
   add_intrinsic_natives();
+  add_cryptography_natives();
   add_reflection_natives();
   add_management_natives();
   add_jni_natives();

@@ -129,11 +129,11 @@ void add_reference_natives();
 void add_signal_natives();
 void add_unsafe_natives();
 void add_scoped_memory_natives();
-void add_method_handle_natives();
 void add_intrinsic_natives();
+void add_cryptography_natives();
 /// For a seeded run only, and last, since they replace others.
 void add_seeded_natives();
-/// reflection/natives.cpp: classes, members, arrays, loaders, modules and stack walks.
+/// reflection/natives.cpp: classes, members, method handles, arrays, loaders, modules and stack walks.
 void add_reflection_natives();
 /// management/natives.cpp: the beans of java.lang.management.
 void add_management_natives();

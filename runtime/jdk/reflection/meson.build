@@ -9,6 +9,7 @@ runtime_sources += files(
   'live_frames.cpp',
   'loaders.cpp',
   'members.cpp',
+  'method_handles.cpp',
   'modules.cpp',
   'natives.cpp',
   'nesting.cpp',

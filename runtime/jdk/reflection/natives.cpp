@@ -13,6 +13,7 @@ void add_reflection_natives() {
   add_invocation_natives();
   add_loader_natives();
   add_member_natives();
+  add_method_handle_natives();
   add_module_natives();
   add_nesting_natives();
   add_null_pointer_natives();

@@ -14,6 +14,7 @@ void add_constant_pool_natives();
 void add_invocation_natives();
 void add_loader_natives();
 void add_member_natives();
+void add_method_handle_natives();
 void add_module_natives();
 void add_nesting_natives();
 void add_null_pointer_natives();

@@ -12,7 +12,7 @@
 #include "runtime/execution/trampolines.hpp"
 #include "runtime/execution/vm_state.hpp"
 #include "runtime/jdk/natives.hpp"
-#include "runtime/jdk/natives/method_handles.hpp"
+#include "runtime/jdk/reflection/method_handles.hpp"
 #include "runtime/jdk/reflection/natives.hpp"
 
 namespace heddle::runtime {

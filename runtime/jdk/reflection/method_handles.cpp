@@ -1,6 +1,6 @@
 // MethodHandleNatives: resolving the MemberNames from which the library builds method handles.
 
-#include "runtime/jdk/natives/method_handles.hpp"
+#include "runtime/jdk/reflection/method_handles.hpp"
 
 #include "runtime/classes/access.hpp"
 #include "runtime/classes/dispatch.hpp"
@@ -13,6 +13,7 @@
 #include "runtime/execution/trampolines.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/reflection/members.hpp"
+#include "runtime/jdk/reflection/natives.hpp"
 #include "runtime/jit/jit.hpp"
 
 namespace heddle::runtime {
