@@ -26,6 +26,8 @@ namespace fs = std::filesystem;
 
 /// Each build of Heddle, JDK and set of options has its own file.
 constexpr size_t kMostFiles = 16;
+/// The kernel caches each write as one piece, and maps a whole piece when any of it is touched.
+constexpr size_t kLargestWrite = 16 * gc::kKiB;
 
 /// Four interleaved CRC-32Cs, which the processor computes at once.
 using Checksum = std::array<uint64_t, 4>;
@@ -84,7 +86,9 @@ bool write_contents(int descriptor, const std::string& key, const Parts& parts) 
   size_t end = in_pages(sizeof(header) + key.size());
   for (size_t i = 0; i < parts.size(); end += in_pages(parts[i++].size())) {
     header.sizes[i] = parts[i].size();
-    if (!write_at(end, parts[i].data(), parts[i].size())) return false;
+    for (size_t at = 0; at < parts[i].size(); at += kLargestWrite) {
+      if (!write_at(end + at, &parts[i][at], std::min(kLargestWrite, parts[i].size() - at))) return false;
+    }
   }
   if (!write_at(0, &header, sizeof(header)) || !write_at(sizeof(header), key.data(), key.size())) return false;
   if (ftruncate(descriptor, static_cast<off_t>(end)) != 0) return false;
