@@ -36,7 +36,7 @@ class Collector {
   virtual bool can_collect() const { return true; }
 
   /// Memory for a buffer or one object. An empty block makes the heap collect, and after a whole collection it means
-  /// that memory has run out.
+  /// that memory has run out. Unless `verify` is set, it must stay accessible even after a collection has emptied it.
   virtual Block claim(size_t bytes) = 0;
 
   /// Copies in whole objects that are expected to live long, and that name no young ones. `starts` has the offset of

@@ -141,17 +141,32 @@ class Heap::State {
     const Block block = ledger_.claim_buffer(supply.remaining(buffer));
     if (!block) return nullptr;
     supply.reset(buffer, block, buffer_size);
-    return supply.take(buffer, request.bytes);
+    // Verification makes idle memory fault, and a collection may leave this block idle at any moment.
+    if (block.dirty_bytes == buffer_size || config_.verify) return supply.take(buffer, request.bytes);
+    fault_in(self, [&] {
+      touch_page(block.memory);
+      touch_page(block.memory + buffer_size - 1);
+    });
+    return take_from_buffer(self, request);
+  }
+
+  /// The first use of a huge page can take milliseconds, so safepoints pass meanwhile, and the time is reported.
+  void fault_in(Fiber& self, threading::FunctionRef touch) {
+    const threading::InNative outside_safepoints(self);
+    const int64_t start_ns = threading::now_ns();
+    touch();
+    ledger_.record_page_faults(threading::now_ns() - start_ns);
   }
 
   /// A large object's memory stays its claimant's through a collection, so safepoints pass while it is made ready.
-  /// That includes its page faults, each of which may clear a huge page.
   Object* build(Fiber& self, const Request& request, Block block) {
     if (request.bytes < kSmallestSlowToZero) {
       std::memset(block.memory, 0, block.dirty_bytes);
     } else {
+      if (block.dirty_bytes < request.bytes) {
+        fault_in(self, [&] { populate_pages(block.memory + block.dirty_bytes, block.memory + request.bytes); });
+      }
       const threading::InNative outside_safepoints(self);
-      populate_pages(block.memory + block.dirty_bytes, block.memory + request.bytes);
       std::memset(block.memory, 0, block.dirty_bytes);
     }
     Object* object = request.initialize(block.memory);

@@ -115,6 +115,11 @@ void Ledger::record_phases(std::span<const threading::Phase> phases) {
   for (const threading::Phase& phase : phases) statistics_.phases[std::string(phase.name)].record(phase.nanoseconds);
 }
 
+void Ledger::record_page_faults(int64_t nanoseconds) {
+  const std::lock_guard guard(lock_);
+  statistics_.page_fault_ns.record(nanoseconds);
+}
+
 size_t Ledger::used() const {
   const std::lock_guard guard(lock_);
   return std::min(used_, limit_);

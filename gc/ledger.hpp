@@ -40,6 +40,7 @@ class Ledger {
   /// knows of allocation to `observation`.
   void record_collection(Observation observation, bool was_parallel, size_t request);
   void record_phases(std::span<const threading::Phase> phases);
+  void record_page_faults(int64_t nanoseconds);
 
   size_t used() const;
   size_t capacity() const;

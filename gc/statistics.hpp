@@ -16,6 +16,8 @@ struct Statistics {
   uint64_t parallel_collections = 0;
   uint64_t allocated_bytes = 0;
   uint64_t copied_bytes = 0;
+  /// How long a fiber waited for the OS each time that it was the first to use some of the heap.
+  threading::Distribution page_fault_ns;
   /// Nanoseconds spent in each phase of a collection, by name.
   std::map<std::string, threading::Distribution, std::less<>> phases;
 };

@@ -45,6 +45,10 @@ void populate_pages(std::byte* begin, std::byte* end) {
   for (volatile std::byte* page = begin; page < end; page += kPageSize) *page = std::byte{0};
 }
 
+void touch_page(std::byte* address) {
+  __atomic_fetch_or(reinterpret_cast<volatile uint8_t*>(address), 0, __ATOMIC_RELAXED);
+}
+
 bool release_pages(std::byte* begin, std::byte* end) {
   const uintptr_t first = align_up(reinterpret_cast<uintptr_t>(begin), kPageSize);
   const uintptr_t last = reinterpret_cast<uintptr_t>(end) & ~(kPageSize - 1);

@@ -56,6 +56,9 @@ void prefer_huge_pages(std::span<std::byte> range);
 /// Faults in the pages between two addresses, which hold zeros.
 void populate_pages(std::byte* begin, std::byte* end);
 
+/// Makes the OS supply one page, and leaves its contents as they are, whoever is using it.
+void touch_page(std::byte* address);
+
 /// Gives the OS the whole pages between two addresses, which then read as zero. Returns false if they are locked.
 bool release_pages(std::byte* begin, std::byte* end);
 

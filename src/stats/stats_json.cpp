@@ -107,6 +107,7 @@ Json describe(const gc::Statistics& gc) {
           {"parallel_collections", gc.parallel_collections},
           {"allocated_bytes", gc.allocated_bytes},
           {"copied_bytes", gc.copied_bytes},
+          {"page_fault_ns", describe(gc.page_fault_ns)},
           {"phases", phases}};
 }
 

@@ -70,6 +70,7 @@ std::string distributions(const runtime::Statistics& statistics) {
   text += row("run-queue wait", statistics.threading.threads.run_queue_wait_ns);
   text += safepoint_rows("time to safepoint", safepoints, &threading::SafepointTimes::time_to_safepoint_ns);
   text += safepoint_rows("pause", safepoints, &threading::SafepointTimes::pause_ns);
+  text += row("first use of memory", statistics.gc.page_fault_ns);
   if (!statistics.gc.phases.empty()) text += "collection phases\n";
   for (const auto& [name, times] : statistics.gc.phases) text += row("  " + name, times);
   return text;

@@ -55,6 +55,7 @@ def read_stats(shell: Shell) -> Any:
     require(min(stats["wall_ns"], stats["cpu_ns"], stats["peak_rss_bytes"]) > 0, "an empty total", stats)
     require(threads["started"] >= threads["peak"] >= 2 and threads["switches"] > 0, "too few threads", threads)
     require(gc["collections"] >= 20 and gc["copied_bytes"] > 0 and bool(gc["phases"]), "too few collections", gc)
+    require(gc["page_fault_ns"]["count"] > 0, "the heap's first use is not reported", gc)
     require(gc["allocated_bytes"] >= 2_000_000, "too little allocation", gc)
     require(safepoints["count"] == safepoints["pause_ns"]["count"] >= 20, "uncounted safepoints", safepoints)
     return stats
