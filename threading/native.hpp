@@ -12,6 +12,9 @@ void enter_native(Fiber& self);
 /// Waits out a safepoint in progress. May switch, and so change OS thread unless pinned. Keeps the value of `errno`.
 void leave_native(Fiber& self);
 
+/// Only for a signal handler that has interrupted `self`.
+inline bool is_in_native(Fiber& self) { return !self.control().running.load(std::memory_order_relaxed); }
+
 class InNative {
  public:
   explicit InNative(Fiber& self) : self_(self) { enter_native(self_); }

@@ -15,9 +15,10 @@ namespace {
 struct Orders {
   Ref throwable;
   bool is_suspended = false;
+  bool has_mapping_fault = false;
 };
 
-/// A thread has an entry exactly while it is summoned. Entries are added only during a safepoint.
+/// A thread has an entry exactly while it is summoned. Another thread's is added only during a safepoint.
 struct OrderTable final : RootSource {
   threading::SpinLock lock;
   std::unordered_map<const Thread*, Orders> by_thread;
@@ -41,11 +42,17 @@ void give_order(Thread& thread, Handle target_object, const Change& change) {
   obey_orders(thread);
 }
 
-/// Returns what the thread was told to throw, or null.
-Object* take_orders(Thread& thread) {
+Orders take_orders(Thread& thread) {
   const std::lock_guard guard(table.lock);
   thread.end_summons();
-  return table.by_thread.extract(&thread).mapped().throwable.get();
+  return table.by_thread.extract(&thread).mapped();
+}
+
+bool has_order(const Thread& thread, bool Orders::*order) {
+  if (!thread.is_summoned()) return false;
+  const std::lock_guard guard(table.lock);
+  const auto found = table.by_thread.find(&thread);
+  return found != table.by_thread.end() && found->second.*order;
 }
 
 }  // namespace
@@ -71,17 +78,24 @@ void resume(Thread& thread, Handle target_object) {
   threading::unpark(thread, *target);
 }
 
-bool is_suspended(const Thread& thread) {
-  if (!thread.is_summoned()) return false;
+bool is_suspended(const Thread& thread) { return has_order(thread, &Orders::is_suspended); }
+
+void note_mapping_fault(Thread& thread) {
   const std::lock_guard guard(table.lock);
-  const auto found = table.by_thread.find(&thread);
-  return found != table.by_thread.end() && found->second.is_suspended;
+  table.by_thread[&thread].has_mapping_fault = true;
+  threading::summon(thread);
 }
+
+bool has_mapping_fault(const Thread& thread) { return has_order(thread, &Orders::has_mapping_fault); }
 
 void carry_out_orders(Thread& thread) {
   threading::wait_until(thread, threading::WaitReason::Service, threading::Deadline::never(),
                         [&] { return !is_suspended(thread); });
-  if (Object* throwable = take_orders(thread)) throw_object(thread, throwable);
+  const Orders orders = take_orders(thread);
+  if (Object* throwable = orders.throwable.get()) throw_object(thread, throwable);
+  if (orders.has_mapping_fault) {
+    throw_new(thread, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
+  }
 }
 
 void drop_orders(Thread& thread) {

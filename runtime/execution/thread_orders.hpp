@@ -18,6 +18,10 @@ void resume(Thread& thread, Handle target);
 
 bool is_suspended(const Thread& thread);
 
+/// The running thread orders itself to throw InternalError, for an access to a mapped file that has failed.
+void note_mapping_fault(Thread& thread);
+bool has_mapping_fault(const Thread& thread);
+
 /// The slow half of `obey_orders`.
 void carry_out_orders(Thread& thread);
 

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "runtime/execution/stack_trace.hpp"
+#include "runtime/jdk/mapping_faults.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -34,6 +35,12 @@ void report_crash(int number, siginfo_t* details, void* /*context*/) {
   std::raise(number);
 }
 
+void handle_bus_error(int number, siginfo_t* details, void* context) {
+  if (survive_mapping_fault(*details, *static_cast<ucontext_t*>(context))) return;
+  std::signal(number, SIG_DFL);
+  report_crash(number, details, context);
+}
+
 }  // namespace
 
 void fatal(std::string_view message) {
@@ -45,7 +52,10 @@ void install_crash_handler() {
   struct sigaction action {};
   action.sa_sigaction = report_crash;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
-  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) sigaction(number, &action, nullptr);
+  for (const int number : {SIGSEGV, SIGILL, SIGFPE, SIGABRT}) sigaction(number, &action, nullptr);
+  action.sa_sigaction = handle_bus_error;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  sigaction(SIGBUS, &action, nullptr);
 }
 
 }  // namespace heddle::runtime

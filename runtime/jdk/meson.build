@@ -3,6 +3,7 @@ runtime_sources += files(
   'crash.cpp',
   'launcher.cpp',
   'lifecycle.cpp',
+  'mapping_faults.cpp',
   'natives.cpp',
   'properties.cpp',
   'signals.cpp',
