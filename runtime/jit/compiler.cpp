@@ -48,8 +48,9 @@ void compile_once(Thread& compiler, const BuildRequest& request, std::vector<Ref
   code->method = request.method;
   code->loop = request.loop;
   const std::vector<Node*> kept = hold_assumptions(graph, built.assumptions, *code);
-  const x64::MachineCode machine_code =
+  x64::MachineCode machine_code =
       x64::generate_code(graph, {shared.stubs, vm.heap->traits(), vm.loop_poll_interval}, kept, *code);
+  code->skipped_locks = std::move(machine_code.skipped_locks);
   if (!request.loop) history_of(*request.method).compiled_size = size;
   if (const InstalledCode* result = install(std::move(code), machine_code, graph)) {
     report_compiled(*result, built.bytecode_size, threading::now_ns() - start_ns);

@@ -12,6 +12,7 @@
 #include "runtime/interpreter/quickening.hpp"
 #include "runtime/jit/depths.hpp"
 #include "runtime/jit/installed_code.hpp"
+#include "runtime/jit/ir/layout.hpp"
 #include "runtime/jit/transitions.hpp"
 
 namespace heddle::runtime::jit {
@@ -86,7 +87,10 @@ class Rebuilder {
       }
     };
     for (const VirtualObject& object : objects) save(object.values);
-    for (const Scope* scope : scopes_) save(scope->values);
+    for (const Scope* scope : scopes_) {
+      save(scope->values);
+      save(skipped_locks(*scope));
+    }
     for (size_t i = 0; i < objects.size(); i++) {
       const Class& type = *objects[i].type;
       const size_t size = type.is_array() ? gc::array_size(type, objects[i].length) : type.instance_size;
@@ -115,10 +119,29 @@ class Rebuilder {
     return count;
   }
 
+  Extent skipped_locks(const Scope& scope) const { return code_.skipped_locks[&scope - code_.scopes.data()]; }
+
+  /// Gives the youngest frame its lock records, which start at index `next` or later. Returns where they end.
+  size_t pass_locks(const Scope& scope, size_t next) {
+    LockStack& records = thread_.locks;
+    std::span<const KeptValue> skipped = skipped_locks(scope).in(code_.values);
+    const size_t count = scope.lock_count + skipped.size();
+    for (size_t position = 0; position < count; position++, next++) {
+      if (!skipped.empty() && skipped.front().place == position) {
+        if (!try_enter_thin(thread_, from_word(read(skipped.front())).get(), LockRecord::kCompiledFrame))
+          fatal("another thread has locked an object that did not escape");
+        std::rotate(records.begin() + next, records.end() - 1, records.end());
+        skipped = skipped.subspan(1);
+      }
+      while (records.begin()[next].frame != LockRecord::kCompiledFrame) next++;
+      records.begin()[next].frame = thread_.frame_offset();
+    }
+    return next;
+  }
+
   Slot* build_frames() {
     // The records of this frame's locks are the last of compiled code's.
-    LockRecord* record = thread_.locks.end();
-    for (uint32_t count = lock_count(); count > 0;) count -= (--record)->frame == LockRecord::kCompiledFrame ? 1 : 0;
+    size_t next_record = latest_compiled_records(thread_, lock_count()) - thread_.locks.begin();
 
     Frame* const hidden = code_.loop ? thread_.frame - 1 : nullptr;
     Slot* locals = hidden != nullptr ? hidden->locals() : thread_.frame->operands();
@@ -142,11 +165,7 @@ class Rebuilder {
         slot_count(value.type) == 2 ? write_slots(slot, read(value))
                                     : write_slots(slot, static_cast<Slot>(read(value)));
       }
-      for (uint32_t count = scope->lock_count; count > 0; record++) {
-        if (record->frame != LockRecord::kCompiledFrame) continue;
-        record->frame = thread_.frame_offset();
-        count--;
-      }
+      next_record = pass_locks(*scope, next_record);
       locals = frame->operands() + scope->stack_depth;
       outer = scope;
     }

@@ -14,6 +14,9 @@ struct InstalledCode : CompiledCode {
   std::atomic<InstalledCode*> next_loop_entry = nullptr;
   /// Bytes from `start`.
   uint32_t size = 0;
+  /// By scope, among `values`: the objects that it has not really locked, and that its `lock_count` leaves out. The
+  /// place of each is its position among all the scope's locks.
+  std::vector<Extent> skipped_locks;
   std::vector<Method*> not_overridden;
   /// Indices of objects: a CallSite and its target.
   std::vector<std::pair<uint32_t, uint32_t>> call_site_targets;

@@ -23,6 +23,13 @@ int32_t context_to(Part Holder::*member) {
   return context_to_thread() + offset_in<Thread>(member);
 }
 
+/// The oldest of the last `count` lock records that compiled code has made. Those of JNI may lie among them.
+inline LockRecord* latest_compiled_records(const Thread& thread, uint32_t count) {
+  LockRecord* record = thread.locks.end();
+  while (count > 0) count -= (--record)->frame == LockRecord::kCompiledFrame ? 1 : 0;
+  return record;
+}
+
 /// The two words of a `std::span`.
 inline constexpr int32_t kSpanData = 0;
 inline constexpr int32_t kSpanSize = 8;

@@ -60,7 +60,7 @@ enum class Effect : uint8_t {
   X(CallLeaf, Acts)            /* integer arguments; constant: a C function; writes elements of `type`, or all if is_ordered */ \
   X(CallRoutine, Acts)         /* up to two integers; constant: Routine */ \
   X(MonitorEnter, Acts)        /* object */ \
-  X(MonitorExit, Acts)         /* object, or null for the one entered last */ \
+  X(MonitorExit, Acts)         /* object, which is the one entered last */ \
   X(Guard, Acts)               /* condition; is_negated, reason */ \
   X(Poll, Acts)                /* constant: 1 at a method's entry, where it checks the stack too */ \
   X(Step, Acts)                /* constant: WatchedSite; other threads may run here */ \
@@ -106,7 +106,7 @@ enum class Routine : uint8_t {
   NewMultiArray,      ///< class, dimensions; the lengths are in the scratch area
   RegisterFinalizer,  ///< object
   EnterMonitor,       ///< object
-  ExitMonitor,        ///< object or null
+  ExitMonitor,        ///< object
   SelectMethod,       ///< class, method
   MakeNullPointer,
   MakeDivision,
@@ -142,6 +142,9 @@ class Input {
 
 /// A value at a slot of a frame, or at an offset in an object.
 struct Placed {
+  /// The place of an object whose lock a frame holds.
+  static constexpr uint16_t kLock = UINT16_MAX;
+
   Input value;
   uint16_t place;
   BasicType type;
@@ -152,11 +155,11 @@ struct State {
   Method* method = nullptr;
   const State* caller = nullptr;
   int32_t bci = 0;
-  uint16_t lock_count = 0;
   uint16_t stack_depth = 0;
   Resume resume = Resume::Again;
   /// Whether an exception here meets a handler or a lock, in this method or one that it is inlined into.
   bool catches = false;
+  /// The slots, and then the locks from the oldest on.
   std::span<Placed> values = {};
   /// The scope that was last recorded for it.
   mutable int32_t last_scope = -1;
@@ -196,6 +199,8 @@ struct Node {
   bool is_ordered : 1 = false;
   bool needs_barrier : 1 = false;
   bool is_non_null : 1 = false;
+  /// For an allocation, the code takes none of the locks on it that states name.
+  bool skips_locks : 1 = false;
   /// For a constant array, how many levels of it never change once they are not zero.
   uint8_t stable_depth = 0;
   uint32_t id = 0;

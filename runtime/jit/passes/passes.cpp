@@ -20,6 +20,8 @@ void optimise(Graph& graph) {
   const int escape_rounds = graph.shows_objects ? 0 : kEscapeRounds;
   for (int round = 0; round < escape_rounds && std::ranges::any_of(graph.blocks, allocates); round++) {
     remove_dead_code(graph);
+    // Taking a lock is a step.
+    if (!graph.is_seeded) remove_local_locks(graph);
     if (!replace_local_objects(graph)) break;
     remove_redundant_phis(graph);
     Reducer reducer(graph);
@@ -39,6 +41,7 @@ void optimise(Graph& graph) {
       for (Loop* loop : loops) vectorise(graph, *loop);
     }
   }
+  if (!graph.is_seeded) merge_adjacent_locks(graph);
   remove_needless_fences(graph);
   simplify_fresh_stores(graph);
   remove_needless_polls(graph);

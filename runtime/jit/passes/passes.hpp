@@ -25,6 +25,12 @@ void remove_dead_code(Graph& graph);
 /// found any. An object that such a one holds is left for the next round.
 bool replace_local_objects(Graph& graph);
 
+/// locks.cpp: drops the locking of objects that no other thread can reach.
+void remove_local_locks(Graph& graph);
+
+/// locks.cpp: keeps a lock that would be taken again as soon as it was released.
+void merge_adjacent_locks(Graph& graph);
+
 /// loop_invariants.cpp: moves to the preheader what is the same in every round, and keeps in a phi a field that each
 /// round leaves for the next. The reducer must have numbered the graph.
 void hoist_invariants(Reducer& reducer, Loop& loop);

@@ -33,6 +33,7 @@ MachineCode generate_code(Graph& graph, const Target& target, std::span<Node* co
     throw Bailout{"it is too large"};
   }
   machine_code.objects = sites.objects();
+  machine_code.skipped_locks = sites.take_skipped_locks();
   return machine_code;
 }
 

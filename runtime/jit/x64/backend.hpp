@@ -28,6 +28,8 @@ struct MachineCode {
   uint32_t size = 0;
   /// Constants, in the order of `CompiledCode::objects`.
   std::vector<const Node*> objects;
+  /// For `InstalledCode`.
+  std::vector<Extent> skipped_locks;
   /// The ends of the calls of stubs.
   std::vector<std::pair<uint32_t, const void*>> stub_calls;
   /// Where the code of each node starts.

@@ -291,10 +291,8 @@ void Emitter::emit_monitor_exit(const Step& step) {
   require_steps_left(slow.entry);
   mov(rax, top);
   mov(edx, dword[rax - kRecordSize]);
-  if (step.inputs[0].is_register()) {
-    cmp(edx, input(step, 0));
-    jump_if(Flag::NotEqual, slow.entry);
-  }
+  cmp(edx, input(step, 0));
+  jump_if(Flag::NotEqual, slow.entry);
   cmp(tag, kOwnRecord);
   jump_if(Flag::NotEqual, not_own.entry);
   const Xbyak::Address lock_word = dword[rdx * gc::kObjectAlignment + kLockWord];

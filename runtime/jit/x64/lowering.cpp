@@ -164,7 +164,6 @@ Use use_of(const Node& node, size_t input) {
     case Op::Select: return use_in_test(node, node.condition->op, input);
     case Op::Store: return input + 1 == node.inputs.size() ? Use::OrImmediate : Use::Register;
     case Op::NewArray: return Use::OrImmediate;
-    case Op::MonitorExit: return input == 0 ? Use::OrImmediate : Use::Register;
     case Op::Call:
     case Op::CallLeaf:
     case Op::CallRoutine:

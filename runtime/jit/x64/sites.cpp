@@ -43,17 +43,31 @@ Extent SiteWriter::add_values(std::span<const Placed> values) {
   return {first, static_cast<uint32_t>(code_.values.size() - first)};
 }
 
+Extent SiteWriter::add_skipped_locks(std::span<const Placed> locks) {
+  const auto first = static_cast<uint32_t>(code_.values.size());
+  for (size_t i = 0; i < locks.size(); i++) {
+    if (locks[i].value->skips_locks)
+      code_.values.push_back(describe({locks[i].value, static_cast<uint16_t>(i), BasicType::Object}));
+  }
+  return {first, static_cast<uint32_t>(code_.values.size() - first)};
+}
+
 int32_t SiteWriter::add_scope(const State& state) {
   const int32_t caller = state.caller != nullptr ? add_scope(*state.caller) : Scope::kNoCaller;
-  const Extent values = add_values(state.values);
+  const auto locks = std::ranges::find(state.values, Placed::kLock, &Placed::place);
+  const Extent values = add_values({state.values.begin(), locks});
+  const Extent skipped = add_skipped_locks({locks, state.values.end()});
+  const auto same = [&](Extent a, Extent b) { return std::ranges::equal(a.in(code_.values), b.in(code_.values)); };
   if (state.last_scope >= 0) {
     const Scope& last = code_.scopes[state.last_scope];
-    if (last.caller == caller && std::ranges::equal(last.values.in(code_.values), values.in(code_.values))) {
+    if (last.caller == caller && same(last.values, values) && same(skipped_locks_[state.last_scope], skipped)) {
       code_.values.resize(values.first);
       return state.last_scope;
     }
   }
-  code_.scopes.push_back({state.method, caller, state.bci, state.lock_count, state.stack_depth, values});
+  const auto lock_count = static_cast<uint16_t>(state.values.end() - locks - skipped.count);
+  code_.scopes.push_back({state.method, caller, state.bci, lock_count, state.stack_depth, values});
+  skipped_locks_.push_back(skipped);
   return state.last_scope = static_cast<int32_t>(code_.scopes.size() - 1);
 }
 

@@ -29,17 +29,21 @@ class SiteWriter {
   /// The index in `CompiledCode::objects` of a constant that is not null.
   uint32_t object_index(const Node& constant);
   const std::vector<const Node*>& objects() const { return objects_; }
+  /// As `InstalledCode::skipped_locks`.
+  std::vector<Extent> take_skipped_locks() { return std::move(skipped_locks_); }
 
  private:
   int32_t add_scope(const State& state);
   Extent add_values(std::span<const Placed> values);
+  Extent add_skipped_locks(std::span<const Placed> locks);
   KeptValue describe(const Placed& placed);
 
   CompiledCode& code_;
   std::vector<const Node*> objects_;
+  std::vector<Extent> skipped_locks_;
   bool last_was_trap_ = false;
-  /// Of the site in hand.
 
+  /// Of the site in hand.
   Places* places_ = nullptr;
   std::vector<const Node*> virtual_objects_;
 };

@@ -68,7 +68,7 @@ void Parser::parse_from(const LoopEntry& entry) {
     slots_[local] = code_.load(Aliasing::Private, type_of(flow_.kind_of_local(start, local)), marker, -below);
   }
   top_ = method_.max_locals;
-  lock_count_ = entry.lock_count;
+  inherit_locks(entry.lock_count);
   jump(entry.bci);
   uint32_t done = start;
   for (int32_t outer = flow_.blocks()[start].outer_header; outer != BytecodeBlock::kNone;) {
@@ -118,7 +118,7 @@ void Parser::parse_loop(uint32_t index) {
   }
   if (!merge_pending(index)) return;
   const uint32_t copies = unrolling_of(index);
-  const uint16_t locks_on_entry = lock_count_;
+  const Arguments locks_on_entry = locks_;
   Block& header = *graph_.make_block();
   header.is_loop_header = true;
   header.frequency = code_.block()->frequency * first.trips / static_cast<float>(copies);
@@ -146,7 +146,7 @@ void Parser::parse_loop(uint32_t index) {
     for (Node* phi : header.phis) phi->inputs = phi->inputs.first(1);
     return;
   }
-  if (lock_count_ != locks_on_entry) throw Bailout{"its locks are not balanced", &method_};
+  require_locks(locks_on_entry);
   if (vm.loop_poll_interval != 0) {
     add_with_state(Op::Poll, Kind::Void, {}, 0, make_state(first.bci(), first.bci(), top_, Resume::Again));
   }
@@ -195,7 +195,7 @@ void Parser::run(const BytecodeBlock& block) {
 void Parser::restore(const Edge& edge) {
   std::copy(edge.slots.begin(), edge.slots.end(), slots_.begin());
   top_ = edge.slots.size();
-  lock_count_ = edge.lock_count;
+  locks_ = edge.locks;
 }
 
 bool Parser::merge_pending(uint32_t index) {
@@ -207,11 +207,10 @@ bool Parser::merge_pending(uint32_t index) {
     return true;
   }
   std::vector<Block*> blocks;
-  for (const Edge& edge : edges) {
-    if (edge.lock_count != lock_count_) throw Bailout{"its locks are not balanced", &method_};
-    blocks.push_back(edge.block);
-  }
+  blocks.reserve(edges.size());
+  for (const Edge& edge : edges) blocks.push_back(edge.block);
   Block& meeting = code_.join(blocks);
+  merge_locks(meeting, edges);
   for (uint32_t slot = 0; slot < top_; slot++) {
     Node* first = slots_[slot];
     if (std::all_of(edges.begin(), edges.end(), [&](const Edge& edge) { return edge.slots[slot] == first; })) continue;
@@ -234,7 +233,7 @@ void Parser::jump(uint32_t bci) {
     if (!flow_.is_live(bci, local)) slots[local] = nullptr;
   }
   const uint32_t target = flow_.block_at(bci);
-  const Edge edge{code_.suspend(), slots, lock_count_};
+  const Edge edge{code_.suspend(), slots, locks_};
   flow_.blocks()[target].is_dispatched ? dispatcher_->send(edge, target) : pending_[target].push_back(edge);
 }
 
@@ -324,9 +323,9 @@ void Parser::switch_on(Node* key) {
 }
 
 void Parser::return_value() {
-  if (lock_count_ != (method_.is_synchronized() ? 1 : 0)) return trap(TrapReason::None);
+  if (!may_leave()) return trap(TrapReason::None);
   Node* value = method_.result != BasicType::Void ? code_.narrow(method_.result, pop()) : nullptr;
-  if (method_.is_synchronized()) exit_monitor(graph_.null());
+  if (method_.is_synchronized()) exit_monitor(locks_[0]);
   code_.suspend_to(returns, value);
 }
 

@@ -77,7 +77,7 @@ void Dispatcher::parse_round(const Context& context) {
       if (entry.block != index || entry.successor != 0 || context_of(entry.slots) != context) continue;
       entry.successor = header_->successors.size();
       start_case();
-      parser_.pending_[index].push_back({code_.suspend(), entry.slots, 0});
+      parser_.pending_[index].push_back({code_.suspend(), entry.slots, {}});
     }
     parser_.parse_blocks(index, index + 1);
   }

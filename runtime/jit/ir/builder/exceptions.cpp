@@ -61,9 +61,9 @@ void Parser::throw_exception(Node* exception) {
     code_.go_on(passed_on);
   }
 
-  if (lock_count_ != (method_.is_synchronized() ? 1 : 0)) trap(TrapReason::None, throwing());
+  if (!may_leave()) trap(TrapReason::None, throwing());
   if (code_.block() != nullptr && method_.is_synchronized()) {
-    add_with_state(Op::MonitorExit, Kind::Void, {graph_.null()}, 0, throwing());
+    add_with_state(Op::MonitorExit, Kind::Void, {locks_[0]}, 0, throwing());
   }
   code_.suspend_to(throws, exception);
   slots_[method_.max_locals] = lowest_operand;

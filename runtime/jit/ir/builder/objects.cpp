@@ -1,4 +1,4 @@
-// The parser's instructions on fields, arrays, classes and monitors.
+// The parser's instructions on fields, arrays and classes.
 
 #include <algorithm>
 
@@ -262,19 +262,6 @@ void Parser::test_class(bool casts) {
   const Test passes = code_.is_instance(object, graph_.metadata(*type), casts, hint);
   if (casts) check(passes, Routine::MakeCast, {object, graph_.metadata(*type)});
   push(casts ? object : code_.value_of(passes));
-}
-
-/// The lock counts as taken while the thread waits for it, as its record does.
-void Parser::enter_monitor(Node* object, uint32_t next_bci) {
-  lock_count_++;
-  add_with_state(Op::MonitorEnter, Kind::Void, {object}, 0,
-                 next_bci == 0 ? make_state(0, 0, top_, Resume::Again) : state_after(Kind::Void));
-}
-
-void Parser::exit_monitor(Node* object) {
-  if (lock_count_ == 0) return trap(TrapReason::None);
-  add_with_state(Op::MonitorExit, Kind::Void, {object}, 0, state_before());
-  lock_count_--;
 }
 
 }  // namespace heddle::runtime::jit

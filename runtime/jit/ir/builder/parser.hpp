@@ -39,7 +39,7 @@ class Parser {
   struct Edge {
     Block* block;
     std::span<Node*> slots;
-    uint16_t lock_count;
+    Arguments locks;
   };
 
   void parse_blocks(uint32_t first, uint32_t end);
@@ -113,8 +113,16 @@ class Parser {
   void new_array();
   bool is_dereferenced_next() const;
   void test_class(bool casts);
+
+  // monitors.cpp
   void enter_monitor(Node* object, uint32_t next_bci);
   void exit_monitor(Node* object);
+  /// Takes over the locks of the interpreted frame.
+  void inherit_locks(uint32_t count);
+  void merge_locks(Block& meeting, std::span<const Edge> edges);
+  void require_locks(Arguments expected) const;
+  /// Whether the method holds just what it must when it ends.
+  bool may_leave() const { return locks_.size() == (method_.is_synchronized() ? 1 : 0); }
 
   // calls.cpp
   void invoke();
@@ -153,7 +161,8 @@ class Parser {
   /// The locals, then the operands up to `top_`. The second slot of a wide value is null.
   std::span<Node*> slots_;
   uint32_t top_ = 0;
-  uint16_t lock_count_ = 0;
+  /// The objects that the method has locked, oldest first. Edges share it, so a change makes a copy.
+  Arguments locks_;
   /// By block.
   std::vector<std::vector<Edge>> pending_;
   /// Null unless some block `is_dispatched`.

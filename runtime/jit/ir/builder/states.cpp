@@ -9,20 +9,21 @@ namespace heddle::runtime::jit {
 
 /// Keeps the locals that are live at `live_at`, and the operands below `top`.
 const State* Parser::make_state(uint32_t bci, uint32_t live_at, uint32_t top, Resume resume) {
-  State& state = *graph_.make<State>(&method_, caller_state_, static_cast<int32_t>(bci), lock_count_,
+  State& state = *graph_.make<State>(&method_, caller_state_, static_cast<int32_t>(bci),
                                      static_cast<uint16_t>(top - method_.max_locals), resume);
   state.catches =
-      lock_count_ != 0 || (caller_state_ != nullptr && caller_state_->catches) ||
+      !locks_.empty() || (caller_state_ != nullptr && caller_state_->catches) ||
       std::ranges::any_of(method_.code().handlers, [&](const auto& handler) { return handler.covers(bci); });
   const auto is_kept = [&](uint32_t slot) {
     return slots_[slot] != nullptr && (slot >= method_.max_locals || flow_.is_live(live_at, slot));
   };
   size_t count = 0;
   for (uint32_t slot = 0; slot < top; slot++) count += is_kept(slot) ? 1 : 0;
-  state.values = graph_.make_array<Placed>(count);
+  state.values = graph_.make_array<Placed>(count + locks_.size());
   for (uint32_t slot = 0, next = 0; next < count; slot++) {
     if (is_kept(slot)) state.values[next++] = {slots_[slot], static_cast<uint16_t>(slot), type_of(slots_[slot]->kind)};
   }
+  for (Node* object : locks_) state.values[count++] = {object, Placed::kLock, BasicType::Object};
   return &state;
 }
 
