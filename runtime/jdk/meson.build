@@ -8,6 +8,7 @@ runtime_sources += files(
   'properties.cpp',
   'signals.cpp',
   'thread_dump.cpp',
+  'natives/checksums.cpp',
   'natives/cryptography.cpp',
   'natives/intrinsics.cpp',
   'natives/objects.cpp',

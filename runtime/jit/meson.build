@@ -2,6 +2,11 @@
 jit_config_lib = static_library('jit-config', 'config.cpp', dependencies: [threading_dep, fmt_dep], pic: true)
 
 runtime_sources += files(
+  'bulk/arrays.cpp',
+  'bulk/big_integers.cpp',
+  'bulk/ciphers.cpp',
+  'bulk/digests.cpp',
+  'bulk/operations.cpp',
   'code_cache.cpp',
   'code_memory.cpp',
   'compiler.cpp',
@@ -13,7 +18,6 @@ runtime_sources += files(
   'ir/builder/array_intrinsics.cpp',
   'ir/builder/assembly.cpp',
   'ir/builder/builder.cpp',
-  'ir/builder/bulk_operations.cpp',
   'ir/builder/bytecode_flow.cpp',
   'ir/builder/calls.cpp',
   'ir/builder/control.cpp',

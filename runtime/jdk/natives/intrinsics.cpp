@@ -7,8 +7,11 @@
 #include <cstring>
 #include <limits>
 
+#include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/watcher.hpp"
+#include "runtime/jdk/jni/libraries.hpp"
 #include "runtime/jdk/natives.hpp"
+#include "runtime/jdk/natives/checksums.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -27,8 +30,28 @@ double of_one(double value) {
 
 /// C gives 1 for a base of 1 whatever the exponent, and for -1 to an infinite one.
 double power(double base, double exponent) {
+  if (exponent == 2) return base * base;
   return std::fabs(base) == 1 && !std::isfinite(exponent) ? std::numeric_limits<double>::quiet_NaN()
                                                           : std::pow(base, exponent);
+}
+
+/// Up to JDK 20, StrictMath's functions are JNI ones that only compute. So they can be called as they are.
+template <const std::string_view& Name, typename... Reals>
+double strictly(Reals... values) {
+  static const auto function = reinterpret_cast<double (*)(void* env, void* type, Reals...)>(
+      jni::find_in_libjava(fmt::format("Java_java_lang_StrictMath_{}", Name)));
+  if (function == nullptr) fatal(fmt::format("libjava has no StrictMath.{}", Name));
+  return function(nullptr, nullptr, values...);
+}
+
+constexpr std::string_view kSin = "sin", kCos = "cos", kTan = "tan", kAsin = "asin", kAcos = "acos", kAtan = "atan",
+                           kSinh = "sinh", kCosh = "cosh", kTanh = "tanh", kLog = "log", kLog10 = "log10",
+                           kLog1p = "log1p", kExpm1 = "expm1", kAtan2 = "atan2";
+
+template <const std::string_view&... Names>
+void add_strict_functions() {
+  add_natives("java/lang/StrictMath",
+              {leaf<strictly<Names, double>>(Names)..., leaf<strictly<kAtan2, double, double>>(kAtan2)});
 }
 
 }  // namespace
@@ -44,8 +67,11 @@ void add_intrinsic_natives() {
                                   });
   add_natives("java/lang/Math", {leaf<square_root>("sqrt")});
   add_natives("java/lang/StrictMath", {leaf<square_root>("sqrt")});
-  // The C library's last bit differs between its versions and between processors. Math's own code calls StrictMath.
+  // A seeded run must be the same everywhere, and the rest depend on the processor or on the C library's version.
   if (watcher != nullptr) return;
+  add_checksum_natives();
+  if (jdk().version <= 20)
+    add_strict_functions<kSin, kCos, kTan, kAsin, kAcos, kAtan, kSinh, kCosh, kTanh, kLog, kLog10, kLog1p, kExpm1>();
   // Math, unlike StrictMath, allows an error of one unit in the last place, which the C library keeps within.
   add_natives("java/lang/Math",
               {leaf<of_one<std::sin>>("sin"), leaf<of_one<std::cos>>("cos"), leaf<of_one<std::tan>>("tan"),

@@ -37,23 +37,24 @@ void Intrinsics::call_copy(const Class& type, Arguments arguments) {
 }
 
 bool Intrinsics::copy_elements() {
-  const Class* declared = code_.facts(arguments_[0]).type;
-  if (declared == nullptr || declared != code_.facts(arguments_[2]).type || !declared->is_array() ||
-      !declared->component->is_primitive())
+  // Unless the other array is of the same type, the copy throws.
+  const Class* type = code_.facts(arguments_[0]).type;
+  if (type == nullptr || !type->is_array()) type = code_.facts(arguments_[2]).type;
+  if (type == nullptr || !type->is_array() || !type->component->is_primitive() ||
+      !parser_.may_speculate(TrapReason::Intrinsic))
     return false;
-  const Class* type = exact_array_class(arguments_[0]);
-  if (type == nullptr) return false;
   Node* count = arguments_[4];
   const auto require = [&](Test passes) { parser_.guard(passes, TrapReason::Intrinsic); };
   require(code_.compare(Op::Below, count, code_.integer((kCopyChunkBytes >> type->element_shift) + 1)));
   for (const size_t array : {0, 2}) {
     Node* start = arguments_[array + 1];
     require(!code_.is_null(arguments_[array]));
+    require(code_.compare(Op::Equal, code_.class_of(arguments_[array]), graph_.metadata(*type)));
     require(!code_.compare(Op::Less, start, code_.integer(0)));
     require(!code_.compare(Op::Below, code_.add(Op::ArrayLength, Kind::Int, {arguments_[array]}),
                            code_.binary(Op::Add, start, count)));
   }
-  call_copy(*type, arguments_);
+  if (code_.block() != nullptr) call_copy(*type, arguments_);
   return give(nullptr);
 }
 

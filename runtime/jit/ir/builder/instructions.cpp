@@ -19,9 +19,16 @@ constexpr int distance(Opcode from, Opcode to) { return static_cast<int>(to) - s
 /// In the order of the array instructions.
 BasicType element_type(int position) { return BasicType{"IJFDLBCS"[position]}; }
 
+/// The C library finds the quotient a bit at a time. One division finds any that a double can hold, or the next one up,
+/// and a remainder is always exact.
 template <typename Real>
-uint64_t real_remainder(uint64_t a, uint64_t b) {
-  return to_bits(std::fmod(from_bits<Real>(a), from_bits<Real>(b)));
+[[gnu::target("avx2,fma")]] uint64_t real_remainder(uint64_t a_bits, uint64_t b_bits) {
+  const double a = from_bits<Real>(a_bits);
+  const double b = std::fabs(from_bits<Real>(b_bits));
+  const double quotient = std::trunc(std::fabs(a) / b);
+  if (!(quotient < 0x1p52) || std::isinf(b)) return to_bits(std::fmod(from_bits<Real>(a_bits), from_bits<Real>(b_bits)));
+  const double left = std::fma(-quotient, b, std::fabs(a));
+  return to_bits(static_cast<Real>(std::copysign(left < 0 ? left + b : left, a)));
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
 #include "runtime/jit/ir/builder/intrinsics.hpp"
 
+#include <algorithm>
+
 #include "runtime/classes/loader.hpp"
+#include "runtime/classes/loading.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/mirrors.hpp"
 #include "runtime/interpreter/watching.hpp"
-#include "runtime/jit/ir/builder/bulk_operations.hpp"
+#include "runtime/jit/bulk/operations.hpp"
 #include "runtime/jit/ir/layout.hpp"
 
 namespace heddle::runtime::jit {
@@ -83,6 +86,8 @@ bool Intrinsics::expand_math() {
       if (is(name)) return give(code_.unary(op, a));
     }
     if (is("abs")) return give(code_.unary(Op::Abs, a));
+    // As the replacement in the table of natives does it.
+    if (is("pow") && target_.is_leaf && b->is(std::bit_cast<int64_t>(2.0))) return give(code_.binary(Op::Mul, a, a));
     return is("fma") && give(code_.add(Op::MultiplyAdd, a->kind, {a, arguments_[1], b}));
   }
   if (is("multiplyHigh")) return give(code_.binary(Op::MulHigh, a, b));
@@ -207,11 +212,26 @@ bool Intrinsics::expand_system() {
   return false;
 }
 
+/// JDK 17 leaves it to `implMultiplyToLen` to make the array for the product, if it is given none.
+Node* Intrinsics::product_array() {
+  Node* size = code_.binary(Op::Add, arguments_[1], arguments_[3]);
+  parser_.guard(!code_.compare(Op::Less, size, code_.integer(0)), TrapReason::None);
+  Exits arrays;
+  const auto [has_none, has_one] = code_.fork(code_.is_null(arguments_[4]), 0.5F);
+  code_.go_on(has_none);
+  code_.suspend_to(arrays, parser_.allocate(*primitive_class(BasicType::Int).array_class, size));
+  code_.go_on(has_one);
+  code_.suspend_to(arrays, arguments_[4]);
+  return code_.merge(arrays);
+}
+
 bool Intrinsics::attempt_in_leaf() {
   const BulkOperation* operation = find_bulk_operation(target_);
   if (operation == nullptr) return false;
   std::vector<Node*> bits;
   for (Node* argument : arguments_) bits.push_back(code_.as_bits(argument));
+  if (is("implMultiplyToLen")) bits.back() = product_array();
+  if (code_.block() == nullptr) return true;
   Node* outcome = code_.call_leaf(operation->attempt, Kind::Long, bits, operation->writes);
   const Test succeeded = !code_.compare(Op::Less, outcome, graph_.constant(Kind::Long, 0));
   Block* declined = nullptr;
@@ -222,7 +242,11 @@ bool Intrinsics::attempt_in_leaf() {
     code_.go_on(sides.first);
     declined = sides.second;
   }
-  give(target_.result != BasicType::Void ? code_.convert(Kind::Int, outcome) : nullptr);
+  if (target_.result == BasicType::Object) {
+    give(*std::find_if(bits.rbegin(), bits.rend(), [](const Node* value) { return value->kind == Kind::Ref; }));
+  } else {
+    give(target_.result != BasicType::Void ? code_.convert(Kind::Int, outcome) : nullptr);
+  }
   code_.go_on(declined);
   return declined == nullptr;
 }

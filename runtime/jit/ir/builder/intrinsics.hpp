@@ -31,6 +31,7 @@ class Intrinsics {
   bool expand_boxing();
   bool identity_hash(Node* object);
   bool attempt_in_leaf();
+  Node* product_array();
   Class* constant_class(Node* mirror) const;
   Node* class_in(Node* mirror);
 

@@ -1,4 +1,4 @@
-#include "runtime/jit/ir/builder/bulk_operations.hpp"
+// The loops of strings and of `Arrays`.
 
 #include <immintrin.h>
 
@@ -6,27 +6,12 @@
 #include <bit>
 #include <cstring>
 
-#include "runtime/execution/objects.hpp"
+#include "runtime/jit/bulk/attempts.hpp"
 
-// The compiler runs only where there is AVX2.
-#define HEDDLE_VECTORISED [[gnu::target("avx2"), gnu::optimize("O3")]]
-
-namespace heddle::runtime::jit {
+namespace heddle::runtime::jit::bulk {
 namespace {
 
-constexpr int64_t kDeclined = -1;
-constexpr int64_t kMostBytes = kCopyChunkBytes;
-
 int64_t result(int32_t value) { return static_cast<uint32_t>(value); }
-
-int32_t length_of(Ref array) { return array ? static_cast<Array*>(array.get())->length : -1; }
-
-/// The first of `count` elements from `start`, or null if the attempt must decline.
-template <typename T>
-T* elements(Ref array, int64_t start, int64_t count, int64_t stride = 1) {
-  const bool fits = start >= 0 && count >= 0 && (start + count) * stride <= length_of(array);
-  return fits && count * sizeof(T) <= kMostBytes ? static_cast<Array*>(array.get())->data<T>() + start : nullptr;
-}
 
 /// The place of the first byte that differs, or `size`.
 HEDDLE_VECTORISED size_t common_prefix(const uint8_t* a, const uint8_t* b, size_t size) {
@@ -119,6 +104,30 @@ HEDDLE_VECTORISED T all_bits(const T* values, int32_t count) {
   return bits;
 }
 
+/// The chars of a string that are two bytes each.
+int64_t copy_chars(Ref source, int32_t from, int32_t end, Ref target, int32_t to) {
+  const int64_t count = int64_t{end} - from;
+  const auto* in = elements<char16_t>(source, from, count, sizeof(char16_t));
+  auto* out = elements<char16_t>(target, to, count);
+  if (in == nullptr || out == nullptr) return kDeclined;
+  std::memcpy(out, in, count * sizeof(char16_t));
+  return 0;
+}
+
+HEDDLE_VECTORISED int64_t find_char_before(Ref text, int32_t wanted, int32_t from, int32_t end) {
+  const auto* chars = elements<char16_t>(text, from, int64_t{end} - from, sizeof(char16_t));
+  if (chars == nullptr || wanted != static_cast<char16_t>(wanted)) return kDeclined;
+  constexpr int32_t kLanes = sizeof(__m256i) / sizeof(char16_t);
+  int32_t done = 0;
+  for (; done + kLanes <= end - from; done += kLanes) {
+    const __m256i same = _mm256_cmpeq_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(chars + done)),
+                                            _mm256_set1_epi16(static_cast<int16_t>(wanted)));
+    if (const uint32_t found = _mm256_movemask_epi8(same)) return from + done + std::countr_zero(found) / 2;
+  }
+  while (done < end - from && chars[done] != wanted) done++;
+  return result(done < end - from ? from + done : -1);
+}
+
 /// The JDKs differ in what they return for text that does not fit, so that is left to them.
 HEDDLE_VECTORISED int64_t compress_chars(Ref source, int32_t from, Ref target, int32_t to, int32_t count) {
   const char16_t* __restrict chars = elements<char16_t>(source, from, count);
@@ -180,15 +189,13 @@ int64_t fill_all(Ref array, T value) {
   return fill_range(array, 0, length_of(array), value);
 }
 
-template <typename Function>
-const void* address(Function* function) {
-  return reinterpret_cast<const void*>(function);
-}
-
 constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
+constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
 constexpr std::string_view kArrays = "java/util/Arrays";
 
-std::span<const BulkOperation> all_operations() {
+}  // namespace
+
+std::span<const BulkOperation> arrays() {
   static const BulkOperation kOperations[] = {
       {"java/lang/System", "arraycopy", "", address(copy), true},
       {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "", address(mismatch), false},
@@ -200,7 +207,9 @@ std::span<const BulkOperation> all_operations() {
       {kLatin1, "inflate", "([BI[CII)", address(inflate<1>), true},
       {kLatin1, "inflate", "([BI[BII)", address(inflate<2>), true},
       {kLatin1, "hashCode", "([B)", address(hash_all<uint8_t, 0>), false},
-      {"java/lang/StringUTF16", "compress", "([CI[BII)", address(compress_chars), true},
+      {kUtf16, "getChars", "([BII[CI)", address(copy_chars), true},
+      {kUtf16, "indexOfChar", "([BIII)", address(find_char_before), false},
+      {kUtf16, "compress", "([CI[BII)", address(compress_chars), true},
       {"java/lang/StringCoding", "hasNegatives", "([BII)", address(has_negatives), false},
       {"java/lang/StringCoding", "countPositives", "([BII)", address(count_positives), false},
       {kArrays, "hashCode", "([B)", address(hash_all<int8_t, 1>), false},
@@ -221,16 +230,4 @@ std::span<const BulkOperation> all_operations() {
   return kOperations;
 }
 
-}  // namespace
-
-const BulkOperation* find_bulk_operation(const Method& method) {
-  for (const BulkOperation& operation : all_operations()) {
-    if (operation.name == method.name && operation.holder == method.holder->name &&
-        method.descriptor.starts_with(operation.descriptor)) {
-      return &operation;
-    }
-  }
-  return nullptr;
-}
-
-}  // namespace heddle::runtime::jit
+}  // namespace heddle::runtime::jit::bulk

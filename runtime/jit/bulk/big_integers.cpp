@@ -1,0 +1,155 @@
+// BigInteger's products, in 64-bit limbs and a column at a time. The library keeps ints, the most significant first.
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/jit/bulk/attempts.hpp"
+
+namespace heddle::runtime::jit::bulk {
+namespace {
+
+__extension__ using Uint128 = unsigned __int128;
+
+/// A product of this size takes a few microseconds. The library splits larger ones, unless a factor is short.
+constexpr int32_t kMostInts = 128;
+
+/// The least significant first.
+struct Limbs {
+  /// Returns false if the attempt must decline.
+  bool read(Ref array, int32_t int_count) {
+    const auto* ints = elements<uint32_t>(array, 0, int_count);
+    if (ints == nullptr || int_count == 0 || int_count > kMostInts) return false;
+    for (count = 0; int_count > 1; int_count -= 2) at[count++] = uint64_t{ints[int_count - 2]} << 32 | ints[int_count - 1];
+    if (int_count == 1) at[count++] = ints[0];
+    return true;
+  }
+
+  std::array<uint64_t, kMostInts / 2> at;
+  int32_t count = 0;
+};
+
+/// Drops the part that lies beyond the number.
+void write_limb(uint32_t* ints, int32_t int_count, int32_t index, uint64_t limb) {
+  const int32_t low = int_count - 1 - 2 * index;
+  if (low >= 0) ints[low] = static_cast<uint32_t>(limb);
+  if (low >= 1) ints[low - 1] = static_cast<uint32_t>(limb >> 32);
+}
+
+/// The sum of one column's products and the carry into it.
+class Column {
+ public:
+  void add(uint64_t a, uint64_t b) { top_ += __builtin_add_overflow(sum_, Uint128{a} * b, &sum_) ? 1 : 0; }
+
+  /// Adds `a[i] * b[column - i]` for each i in the range.
+  void add(const Limbs& a, const Limbs& b, int32_t column, int32_t first, int32_t end) {
+#pragma GCC unroll 2
+    for (ptrdiff_t i = first; i < end; i++) add(a.at[i], b.at[column - i]);
+  }
+
+  void add_whole(const Limbs& a, const Limbs& b, int32_t column) {
+    const int32_t first = std::max(0, column - b.count + 1);
+    if (&a != &b) return add(a, b, column, first, std::min(column + 1, a.count));
+    // In a square, all but the middle product come twice.
+    Column half;
+    half.add(a, a, column, first, (column + 1) / 2);
+    for (int i = 0; i < 2; i++) top_ += half.top_ + (__builtin_add_overflow(sum_, half.sum_, &sum_) ? 1 : 0);
+    if (column % 2 == 0) add(a.at[column / 2], a.at[column / 2]);
+  }
+
+  uint64_t lowest() const { return static_cast<uint64_t>(sum_); }
+
+  /// Returns the column's limb, and keeps the carry for the next.
+  uint64_t next() {
+    const uint64_t limb = lowest();
+    sum_ = sum_ >> 64 | Uint128{std::exchange(top_, 0)} << 64;
+    return limb;
+  }
+
+ private:
+  Uint128 sum_ = 0;
+  uint64_t top_ = 0;
+};
+
+[[gnu::flatten]] int64_t write_product(const Limbs& a, const Limbs& b, Ref product, int32_t int_count) {
+  auto* ints = elements<uint32_t>(product, 0, int_count);
+  if (ints == nullptr) return kDeclined;
+  Column sum;
+  for (int32_t column = 0; column < a.count + b.count; column++) {
+    sum.add_whole(a, b, column);
+    write_limb(ints, int_count, column, sum.next());
+  }
+  return 0;
+}
+
+int64_t multiply(Ref x, int32_t x_count, Ref y, int32_t y_count, Ref product) {
+  Limbs a;
+  Limbs b;
+  return a.read(x, x_count) && b.read(y, y_count) ? write_product(a, b, product, x_count + y_count) : kDeclined;
+}
+
+int64_t square(Ref x, int32_t count, Ref product, int32_t product_count) {
+  Limbs a;
+  return a.read(x, count) && product_count == 2 * count ? write_product(a, a, product, product_count) : kDeclined;
+}
+
+/// a * b / 2^(64 * limbs), modulo an odd number. `inverse` is minus that of the modulus, modulo 2^64.
+[[gnu::flatten]] int64_t write_reduced(const Limbs& a, const Limbs& b, Ref odd, int32_t int_count, uint64_t inverse, Ref product) {
+  Limbs modulus;
+  auto* ints = elements<uint32_t>(product, 0, int_count);
+  if (ints == nullptr || int_count % 2 != 0 || !modulus.read(odd, int_count)) return kDeclined;
+  const int32_t count = modulus.count;
+  // First the multiple of the modulus that clears the lower half, and then, as its limbs are done with, the upper half.
+  Limbs made;
+  Column sum;
+  for (int32_t column = 0; column < count; column++) {
+    sum.add_whole(a, b, column);
+    sum.add(made, modulus, column, 0, column);
+    made.at[column] = sum.lowest() * inverse;
+    sum.add(made.at[column], modulus.at[0]);
+    sum.next();
+  }
+  for (int32_t column = count; column < 2 * count; column++) {
+    sum.add_whole(a, b, column);
+    sum.add(made, modulus, column, column - count + 1, count);
+    made.at[column - count] = sum.next();
+  }
+  const auto highest = [&](const Limbs& limbs) { return std::reverse_iterator(limbs.at.begin() + count); };
+  for (uint64_t carry = sum.lowest();
+       carry != 0 || !std::lexicographical_compare(highest(made), made.at.crend(), highest(modulus), modulus.at.crend());) {
+    uint64_t borrow = 0;
+    for (int32_t i = 0; i < count; i++) {
+      const Uint128 difference = Uint128{made.at[i]} - modulus.at[i] - borrow;
+      made.at[i] = static_cast<uint64_t>(difference);
+      borrow = static_cast<uint64_t>(difference >> 127);
+    }
+    carry -= borrow;
+  }
+  for (int32_t i = 0; i < count; i++) write_limb(ints, int_count, i, made.at[i]);
+  return 0;
+}
+
+int64_t montgomery_multiply(Ref x, Ref y, Ref modulus, int32_t count, uint64_t inverse, Ref product) {
+  Limbs a;
+  Limbs b;
+  return a.read(x, count) && b.read(y, count) ? write_reduced(a, b, modulus, count, inverse, product) : kDeclined;
+}
+
+int64_t montgomery_square(Ref x, Ref modulus, int32_t count, uint64_t inverse, Ref product) {
+  Limbs a;
+  return a.read(x, count) ? write_reduced(a, a, modulus, count, inverse, product) : kDeclined;
+}
+
+}  // namespace
+
+std::span<const BulkOperation> big_integers() {
+  constexpr std::string_view kBigInteger = "java/math/BigInteger";
+  static const BulkOperation kOperations[] = {
+      {kBigInteger, "implMultiplyToLen", "([II[II[I)", address(multiply), true},
+      {kBigInteger, "implSquareToLen", "([II[II)", address(square), true},
+      {kBigInteger, "implMontgomeryMultiply", "([I[I[IIJ[I)", address(montgomery_multiply), true},
+      {kBigInteger, "implMontgomerySquare", "([I[IIJ[I)", address(montgomery_square), true},
+  };
+  return kOperations;
+}
+
+}  // namespace heddle::runtime::jit::bulk
