@@ -2,6 +2,7 @@
 
 #include "runtime/jit/transitions.hpp"
 
+#include "runtime/execution/calls.hpp"
 #include "runtime/execution/exceptions.hpp"
 #include "runtime/execution/values.hpp"
 #include "runtime/execution/vm_state.hpp"
@@ -32,13 +33,13 @@ void push_marker(Thread& thread, void* place, const Frame* caller, const Slot* o
       new (place) Frame{Frame::kCompiledRun, 0, 0, bytes_between(caller, place), bytes_between(owned, place)};
 }
 
-/// Gives one of the VM's own methods its frame with no trip through the interpreter, so that parking costs little.
+/// Gives a native method its frame with no trip through the interpreter, so that parking costs little.
 uint64_t call_native(Thread& thread, Method& method, Slot* arguments, uint32_t entry) {
   Frame* const caller = thread.frame;
   Slot* const place = arguments + method.max_locals;
   uint64_t result = 0;
   thread.frame = new (place) Frame{compress(&method), entry, 0, bytes_between(caller, place), 0};
-  run_guarded(thread, [&] { result = method.native(thread, arguments); });
+  run_guarded(thread, [&] { result = (method.native != nullptr ? method.native : call_jni_method)(thread, arguments); });
   thread.frame = caller;
   return result;
 }
@@ -84,7 +85,7 @@ uint64_t call_uncompiled(Thread& thread, Method& method, ReturnSlot slot) {
     // The interpreter takes a native's step.
     return interpret_call(thread, method);
   }
-  const bool is_plain_native = method.native != nullptr && !method.is_leaf && !method.is_synchronized() && entry != 0;
+  const bool is_plain_native = (method.native != nullptr || (method.is_native() && method.trampoline == Trampoline::None)) && !method.is_leaf && !method.is_synchronized() && entry != 0;
   return is_plain_native ? call_native(thread, method, arguments, entry) : interpret_call(thread, method);
 }
 

@@ -24,17 +24,28 @@ bool may_alias(const Node& a, const Node& b) {
   return a.index() == b.index() || !a.index()->is_constant() || !b.index()->is_constant();
 }
 
+WriteSet bit_for(uint64_t key) { return WriteSet{1} << (key * 0x9e3779b97f4a7c15 >> 58); }
+
+/// A store through `Unsafe` stays within its object, or is outside the heap if it has none.
+WriteSet raw_writes(const Node& base) {
+  if (base.kind != Kind::Ref) return kWritesAll;
+  if (base.facts.is_null()) return 0;
+  const Class* element = base.facts.type != nullptr ? base.facts.type->component : nullptr;
+  if (element == nullptr || !element->is_primitive()) return kWritesAll;
+  return bit_for(static_cast<uint64_t>(element->basic_type == BasicType::Boolean ? BasicType::Byte : element->basic_type));
+}
+
 }  // namespace
 
 WriteSet bit_of(const Node& access) {
-  const uint64_t key = access.field != nullptr ? compress(access.field) : static_cast<uint64_t>(access.type);
-  return WriteSet{1} << (key * 0x9e3779b97f4a7c15 >> 58);
+  return bit_for(access.field != nullptr ? compress(access.field) : static_cast<uint64_t>(access.type));
 }
 
 WriteSet writes_of(const Node& node) {
   switch (node.op) {
     case Op::Store:
-      if (node.is_ordered || node.aliasing == Aliasing::Raw) return kWritesAll;
+      if (node.is_ordered) return kWritesAll;
+      if (node.aliasing == Aliasing::Raw) return raw_writes(*node.input(0));
       return is_tracked(node) ? bit_of(node) : 0;
     case Op::Load: return node.is_ordered ? kWritesAll : 0;
     case Op::CallLeaf: return node.is_ordered ? kWritesAll : node.type != BasicType::Void ? bit_of(node) : 0;

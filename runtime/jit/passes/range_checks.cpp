@@ -1,6 +1,6 @@
 // For a counter that starts at `first`, rises by a constant and is tested against a limit, every index `counter + k`
 // lies between `first + k` and `limit + k`. Guards before the loop check those ends, in 64 bits so that nothing wraps.
-// A falling counter is the mirror image.
+// A falling counter is the mirror image, and so is an index from which the counter is subtracted.
 
 #include <optional>
 
@@ -20,11 +20,13 @@ struct Bound {
   int64_t slack;
 };
 
-/// `counter + amount + shift`, where `shift` is invariant or null.
+/// `amount + counter + shift`, where `shift` is invariant or null, and either of those two may be subtracted instead.
 struct Index {
   Node* counter;
   int64_t amount;
   Node* shift;
+  bool subtracts_counter = false;
+  bool subtracts_shift = false;
 };
 
 class RangeChecks {
@@ -71,18 +73,26 @@ class RangeChecks {
   std::optional<Index> as_index(Node* value) const {
     const auto [base, amount] = split_offset(value);
     if (is_counter(base)) return Index{base, amount, nullptr};
-    for (size_t side = 0; base->op == Op::Add && side < 2; side++) {
+    for (size_t side = 0; (base->op == Op::Add || base->op == Op::Sub) && side < 2; side++) {
       const auto [counter, more] = split_offset(base->input(side));
-      if (is_counter(counter) && loop_.is_invariant(base->input(1 - side)))
-        return Index{counter, amount + more, base->input(1 - side)};
+      if (!is_counter(counter) || !loop_.is_invariant(base->input(1 - side))) continue;
+      const bool runs_back = base->op == Op::Sub && side == 1;
+      return Index{counter, runs_back ? amount - more : amount + more, base->input(1 - side), runs_back,
+                   base->op == Op::Sub && side == 0};
     }
     return std::nullopt;
   }
 
-  Node* wide(Node* value, int64_t amount, Node* shift = nullptr) {
-    Node* sum = reducer_.add(Op::Convert, Kind::Long, {value});
-    if (shift != nullptr) sum = reducer_.binary(Op::Add, sum, wide(shift, 0));
-    return reducer_.binary(Op::Add, sum, graph_.constant(Kind::Long, amount));
+  Node* wide(Node* value, int64_t amount) {
+    return reducer_.binary(Op::Add, reducer_.add(Op::Convert, Kind::Long, {value}), constant(amount));
+  }
+
+  /// Both `counter` and the result are wide.
+  Node* index_at(const Index& index, Node* counter) {
+    Node* shift = index.shift != nullptr ? wide(index.shift, 0) : constant(0);
+    Node* sum = index.subtracts_counter ? reducer_.binary(Op::Sub, shift, counter)
+                                        : reducer_.binary(index.subtracts_shift ? Op::Sub : Op::Add, counter, shift);
+    return reducer_.binary(Op::Add, sum, constant(index.amount));
   }
 
   /// The least and the greatest that `value` can be in the block, or nulls.
@@ -101,9 +111,9 @@ class RangeChecks {
     if (!guards.ensure(step > 0 ? !is_less(constant(INT32_MAX), after_last)
                                 : !is_less(after_last, constant(INT32_MIN))))
       return {};
-    Node* first = wide(index->counter->input(0), index->amount, index->shift);
-    Node* last = wide(latest->limit, latest->slack - latest->amount + index->amount, index->shift);
-    return step > 0 ? std::pair(first, last) : std::pair(last, first);
+    Node* first = index_at(*index, wide(index->counter->input(0), 0));
+    Node* last = index_at(*index, wide(latest->limit, latest->slack - latest->amount));
+    return (step > 0) != index->subtracts_counter ? std::pair(first, last) : std::pair(last, first);
   }
 
   /// Takes the VM's own check, and the two halves of one that the library writes out: `index >= 0` and `index <

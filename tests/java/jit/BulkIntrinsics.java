@@ -54,6 +54,19 @@ public class BulkIntrinsics {
       System.arraycopy(bytes, from / 2, bytes, 0, length - from);
       return Arrays.hashCode(bytes);
     });
+    sweep("arraycopy with one known type", (length, place) -> {
+      Object other = place == 16_383 ? new boolean[length] : place < 0 ? "text" : new byte[length];
+      System.arraycopy(bytes(length, place), 0, other, 0, length);
+      byte[] back = new byte[length];
+      System.arraycopy(other, length / 2, back, 0, length / 2);
+      return Arrays.hashCode(back);
+    });
+    sweep("wide chars", (length, place) -> {
+      String wide = text(length, place).concat("\u20ac");
+      char[] chars = new char[length + 1];
+      wide.getChars(from(length, place), length + 1, chars, 0);
+      return Arrays.hashCode(chars) + 31 * wide.indexOf(0xe9) + 961 * wide.indexOf(0x20ac, place) + wide.indexOf(-1);
+    });
     sweep("arraycopy of references", (length, place) -> {
       Object[] source = {"a", "b", place == 1 && length == 1 ? (Object) 5 : "c"};
       Object[] target = length % 2 == 0 ? new Object[3] : new String[3];

@@ -81,6 +81,21 @@ public class NumberIntrinsics {
         (a, b)
             -> pack(doubleToLongBits(Math.min(real(a), real(b))),
                 floatToIntBits(Math.max((float) real(a), (float) real(b))), Math.round(real(a))));
+    reals("remainders and squares",
+        (a, b)
+            -> pack(doubleToLongBits(real(a) % real(b)), floatToIntBits((float) real(a) % (float) real(b)),
+                doubleToLongBits(Math.pow(real(a), 2))));
+    integers("remainders near a whole quotient",
+        (a, b)
+            -> pack(doubleToLongBits(a * 0.1 % 0.1), doubleToLongBits(Math.nextDown((double) a * b) % b),
+                floatToIntBits(a * 0.3f % (b * 0.1f))));
+    reals("strict functions", (a, b) -> {
+      double x = real(a);
+      return Arrays.hashCode(new double[] {StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x), StrictMath.asin(x),
+          StrictMath.acos(x), StrictMath.atan(x), StrictMath.sinh(x), StrictMath.cosh(x), StrictMath.tanh(x),
+          StrictMath.log(x), StrictMath.log10(x), StrictMath.log1p(x), StrictMath.expm1(x),
+          StrictMath.atan2(x, real(b))});
+    });
     // Without the instruction, the library computes these in BigDecimal, which is slow for extreme exponents.
     long[] few = {REALS[0], REALS[1], REALS[6], REALS[7], REALS[13], REALS[15]};
     Hot.sweep("fma", few, few,

@@ -190,6 +190,26 @@ TEST_F(RangeChecks, RisingInStepsThatMayWrap) { check(7, false, -3); }
 TEST_F(RangeChecks, Falling) { check(-1, false, -1); }
 TEST_F(RangeChecks, FallingInStepsToTheLimitItself) { check(-3, true, 2); }
 
+TEST_F(RangeChecks, ACounterThatIsSubtracted) {
+  Node* last = parameter();
+  loop(limit, [&](Node* i) { check_index(array, binary(Op::Sub, last, plus(i, 1))); });
+  run(hoist_range_checks);
+  ASSERT_EQ(count_in_loops(Op::Guard), 0U);
+  for (int64_t end = 1; end <= 10; end++) {
+    for (int64_t from = -2; from <= 10; from++) EXPECT_EQ(guards_pass(end, 8, from), from <= 8 && from >= end);
+  }
+}
+
+TEST_F(RangeChecks, AShiftThatIsSubtracted) {
+  Node* shift = parameter();
+  loop(limit, [&](Node* i) { check_index(array, binary(Op::Sub, plus(i, 2), shift)); });
+  run(hoist_range_checks);
+  ASSERT_EQ(count_in_loops(Op::Guard), 0U);
+  for (int64_t end = 1; end <= 10; end++) {
+    for (int64_t less = -8; less <= 4; less++) EXPECT_EQ(guards_pass(end, 8, less), less <= 2 && end + 2 - less <= 8);
+  }
+}
+
 TEST_F(RangeChecks, LeaveAPathThatManyRoundsTake) {
   loop(limit, [&](Node* i) { sometimes(i, [&] { return check_index(array, i); }); });
   run(hoist_range_checks);

@@ -54,6 +54,24 @@ TEST_F(LoadElimination, StopsAtWhateverMayShowAnotherThreadsWrites) {
   EXPECT_NE(load(a, x, true), load(a, x, true));
 }
 
+TEST_F(LoadElimination, AnUnsafeStoreReachesOnlyWhatItsObjectMayHold) {
+  const auto store_raw = [&](Node* base) {
+    Node* node = graph.make_node(Op::Store, Kind::Void, {base, parameter(Kind::Long), value});
+    node->aliasing = Aliasing::Raw;
+    node->type = BasicType::Byte;
+    code->add(node);
+  };
+  Node* array = instance_of(types().ints);
+  const Node* element = load_element(array, integer(0));
+  store_raw(graph.null());
+  EXPECT_EQ(load_element(array, integer(0)), element);
+  store_raw(instance_of(types().ints));
+  EXPECT_NE(load_element(array, integer(0)), element);
+  const Node* field = load(a, x);
+  store_raw(parameter(Kind::Ref));
+  EXPECT_NE(load(a, x), field);
+}
+
 TEST_F(LoadElimination, KeepsPastABranchWhatBothArmsAgreeOn) {
   store(a, x, value);
   store(a, types().y, value);

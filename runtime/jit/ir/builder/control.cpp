@@ -21,10 +21,30 @@ constexpr size_t kLeastSplitCases = 4;
 constexpr int64_t kMostTableEntriesForEachCase = 8;
 /// A loop this small and busy is laid out several times over, which shares one poll among its rounds.
 constexpr size_t kMostUnrolledInstructions = 80;
+constexpr size_t kMostUnrolledCalleeBytes = 35;
 constexpr float kLeastUnrolledTrips = 24;
 
 /// Paths agree on the kind of a live local, unless it only seems live because `ret` may go to any caller.
 bool has_kind(const Node* value, Kind kind) { return value != nullptr && value->kind == kind && kind != Kind::Void; }
+
+/// In instructions. Only a call of a short method that neither calls nor loops, such as `Math.max`, can be unrolled.
+size_t size_of_call(const Class& caller, const Instruction& call) {
+  constexpr size_t kTooLarge = kMostUnrolledInstructions;
+  if (call.opcode != classfile::Opcode::Invokestatic) return kTooLarge;
+  const auto* callee = expand<Method>(caller.resolved[call.index].load(std::memory_order_acquire));
+  if (callee == nullptr || !callee->is_interpreted() || callee->is_synchronized() ||
+      callee->code().bytecode.size() > kMostUnrolledCalleeBytes)
+    return kTooLarge;
+  size_t size = 0;
+  for (uint32_t bci = 0; bci < callee->code().bytecode.size(); size++) {
+    const Instruction instruction = classfile::decode(callee->code().bytecode, bci);
+    bool loops = false;
+    for_each_target(callee->code().bytecode, instruction, [&](uint32_t target) { loops |= target <= bci; });
+    if (loops || is_invoke(instruction.opcode)) return kTooLarge;
+    bci = instruction.next_bci();
+  }
+  return size;
+}
 
 }  // namespace
 
@@ -92,8 +112,7 @@ uint32_t Parser::unrolling_of(uint32_t header) const {
   for (const BytecodeBlock& block : flow_.blocks().subspan(header, first.loop_end - header)) {
     if (&block != &first && block.loop_end != 0) return 1;
     for (const Instruction& instruction : block.instructions) {
-      if (is_invoke(instruction.opcode) && block.count > 0) return 1;
-      size++;
+      size += is_invoke(instruction.opcode) && block.count > 0 ? size_of_call(holder(), instruction) : 1;
     }
   }
   return size * 4 <= kMostUnrolledInstructions ? 4 : size * 2 <= kMostUnrolledInstructions ? 2 : 1;
