@@ -39,7 +39,8 @@ uint64_t call_native(Thread& thread, Method& method, Slot* arguments, uint32_t e
   Slot* const place = arguments + method.max_locals;
   uint64_t result = 0;
   thread.frame = new (place) Frame{compress(&method), entry, 0, bytes_between(caller, place), 0};
-  run_guarded(thread, [&] { result = (method.native != nullptr ? method.native : call_jni_method)(thread, arguments); });
+  run_guarded(thread,
+              [&] { result = (method.native != nullptr ? method.native : call_jni_method)(thread, arguments); });
   thread.frame = caller;
   return result;
 }
@@ -85,7 +86,9 @@ uint64_t call_uncompiled(Thread& thread, Method& method, ReturnSlot slot) {
     // The interpreter takes a native's step.
     return interpret_call(thread, method);
   }
-  const bool is_plain_native = (method.native != nullptr || (method.is_native() && method.trampoline == Trampoline::None)) && !method.is_leaf && !method.is_synchronized() && entry != 0;
+  const bool is_plain_native =
+      (method.native != nullptr || (method.is_native() && method.trampoline == Trampoline::None)) && !method.is_leaf &&
+      !method.is_synchronized() && entry != 0;
   return is_plain_native ? call_native(thread, method, arguments, entry) : interpret_call(thread, method);
 }
 

@@ -59,7 +59,9 @@ HEDDLE_VECTORISED uint32_t short_crc32c(uint32_t crc, const uint8_t* bytes, size
   return crc;
 }
 
-HEDDLE_VECTORISED __m128i load(const uint8_t* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); }
+HEDDLE_VECTORISED __m128i load(const uint8_t* bytes) {
+  return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
+}
 
 /// Adds to `later` what has the same effect there as `block` has `Bytes` earlier.
 template <uint32_t Polynomial, int Bytes>
@@ -95,7 +97,9 @@ HEDDLE_VECTORISED uint32_t long_crc(uint32_t crc, const uint8_t* bytes, size_t s
 }
 
 /// CRC32C does its own inverting.
-uint32_t crc32(uint32_t crc, const uint8_t* bytes, size_t size) { return ~long_crc<kCrc32, short_crc32>(~crc, bytes, size); }
+uint32_t crc32(uint32_t crc, const uint8_t* bytes, size_t size) {
+  return ~long_crc<kCrc32, short_crc32>(~crc, bytes, size);
+}
 constexpr Update* crc32c = long_crc<kCrc32c, short_crc32c>;
 
 HEDDLE_VECTORISED uint64_t sum_of_lanes(__m256i vector) {
@@ -111,8 +115,8 @@ HEDDLE_VECTORISED uint32_t adler32(uint32_t adler, const uint8_t* bytes, size_t 
   constexpr uint32_t kModulus = 65521;
   constexpr size_t kStride = sizeof(__m256i);
   static_assert(kCopyChunkBytes <= 32 << 10);
-  const __m256i weights = _mm256_set_epi8(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23,
-                                          24, 25, 26, 27, 28, 29, 30, 31, 32);
+  const __m256i weights = _mm256_set_epi8(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
+                                          23, 24, 25, 26, 27, 28, 29, 30, 31, 32);
   const __m256i zero = _mm256_setzero_si256();
   __m256i sums = zero;
   __m256i earlier_sums = zero;
@@ -122,7 +126,8 @@ HEDDLE_VECTORISED uint32_t adler32(uint32_t adler, const uint8_t* bytes, size_t 
     const __m256i block = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + done));
     earlier_sums = _mm256_add_epi32(earlier_sums, sums);
     sums = _mm256_add_epi32(sums, _mm256_sad_epu8(block, zero));
-    weighted = _mm256_add_epi32(weighted, _mm256_madd_epi16(_mm256_maddubs_epi16(block, weights), _mm256_set1_epi16(1)));
+    weighted =
+        _mm256_add_epi32(weighted, _mm256_madd_epi16(_mm256_maddubs_epi16(block, weights), _mm256_set1_epi16(1)));
   }
   uint64_t low = adler & 0xffff;
   uint64_t high = (adler >> 16) + low * done + kStride * sum_of_lanes(earlier_sums) + sum_of_lanes(weighted);

@@ -13,6 +13,8 @@ namespace {
 
 int64_t result(int32_t value) { return static_cast<uint32_t>(value); }
 
+constexpr int32_t kWordSize = sizeof(uint64_t);
+
 /// The place of the first byte that differs, or `size`.
 HEDDLE_VECTORISED size_t common_prefix(const uint8_t* a, const uint8_t* b, size_t size) {
   size_t done = 0;
@@ -21,10 +23,8 @@ HEDDLE_VECTORISED size_t common_prefix(const uint8_t* a, const uint8_t* b, size_
                                            _mm256_loadu_si256(reinterpret_cast<const __m256i*>(b + done)));
     if (const uint32_t differing = ~_mm256_movemask_epi8(same)) return done + std::countr_zero(differing);
   }
-  for (uint64_t x = 0, y = 0; done + sizeof x <= size; done += sizeof x) {
-    std::memcpy(&x, a + done, sizeof x);
-    std::memcpy(&y, b + done, sizeof y);
-    if (x != y) return done + std::countr_zero(x ^ y) / 8;
+  for (; done + kWordSize <= size; done += kWordSize) {
+    if (const uint64_t differing = word_at(a + done) ^ word_at(b + done)) return done + std::countr_zero(differing) / 8;
   }
   while (done < size && a[done] == b[done]) done++;
   return done;
@@ -46,9 +46,17 @@ int64_t mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t count
 
 int64_t equal_bytes(Ref a, Ref b) {
   const int32_t size = length_of(a);
-  const auto* bytes = elements<uint8_t>(a, 0, size);
-  if (bytes == nullptr || !b) return kDeclined;
-  return size == length_of(b) && std::memcmp(bytes, elements<uint8_t>(b, 0, size), size) == 0 ? 1 : 0;
+  if (!a || !b) return kDeclined;
+  if (size != length_of(b)) return 0;
+  const auto* x = elements<uint8_t>(a, 0, size);
+  const auto* y = elements<uint8_t>(b, 0, size);
+  if (x == nullptr) return kDeclined;
+  if (size > 2 * kWordSize) return std::memcmp(x, y, size) == 0 ? 1 : 0;
+  if (size == 0) return 1;
+  // An array is padded to whole words.
+  const int32_t last = (size - 1) & -kWordSize;
+  const uint64_t in_last = (word_at(x + last) ^ word_at(y + last)) << 8 * (last + kWordSize - size);
+  return in_last == 0 && (last == 0 || word_at(x) == word_at(y)) ? 1 : 0;
 }
 
 int64_t compare_latin1(Ref a, Ref b) {
@@ -80,11 +88,35 @@ int64_t find_latin1(Ref text, int32_t wanted, int32_t from) {
   return find_latin1_before(text, wanted, from, length_of(text));
 }
 
+/// Compares in full only where the pattern's two ends match. `memmem` first builds a table, which only a long pattern
+/// repays.
+const void* find_bytes(const uint8_t* text, size_t count, const uint8_t* pattern, size_t size) {
+  if (size > sizeof(__m256i)) return memmem(text, count, pattern, size);
+  constexpr ptrdiff_t kLanes = sizeof(__m128i);
+  static_assert(Array::kDataOffset >= kLanes);
+  const size_t last = size - 1;
+  const auto starts = static_cast<ptrdiff_t>(count - last);
+  const auto matches = [&](ptrdiff_t at, size_t index) {
+    return _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(text + at + index)),
+                          _mm_set1_epi8(static_cast<char>(pattern[index])));
+  };
+  for (ptrdiff_t done = 0; done < starts; done += kLanes) {
+    // The last vector ends with the text, and so may start in the array's header.
+    const ptrdiff_t at = std::min(done, starts - kLanes);
+    uint32_t places = _mm_movemask_epi8(_mm_and_si128(matches(at, 0), matches(at, last)));
+    for (places >>= done - at; places != 0; places &= places - 1) {
+      const uint8_t* place = text + done + std::countr_zero(places);
+      if (size <= 2 || common_prefix(place, pattern, last) == last) return place;
+    }
+  }
+  return nullptr;
+}
+
 int64_t find_latin1_string(Ref text, int32_t end, Ref wanted, int32_t size, int32_t from) {
   const auto* pattern = elements<uint8_t>(wanted, 0, size);
   if (pattern == nullptr || size == 0) return kDeclined;
   return find_in(text, from, end,
-                 [&](const uint8_t* start, size_t count) { return memmem(start, count, pattern, size); });
+                 [&](const uint8_t* start, size_t count) { return find_bytes(start, count, pattern, size); });
 }
 
 /// `Stride` is how many of the target's elements a char takes.
@@ -166,6 +198,10 @@ HEDDLE_VECTORISED int64_t hash_range(Ref array, int32_t from, int32_t count, uin
     }
     hash = 0;
     for (const uint32_t lane : lanes) hash = hash * 31 + lane;
+  }
+  for (; done + 4 <= count; done += 4) {
+    const auto at = [&](int32_t i) { return static_cast<uint32_t>(values[done + i]); };
+    hash = hash * (31 * 31 * 31 * 31) + settled((at(0) * 31 + at(1)) * (31 * 31) + (at(2) * 31 + at(3)));
   }
   for (; done < count; done++) hash = hash * 31 + static_cast<uint32_t>(values[done]);
   return hash;

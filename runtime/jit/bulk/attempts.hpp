@@ -2,6 +2,7 @@
 
 // What the files of stand-ins share.
 
+#include <cstring>
 #include <span>
 
 #include "runtime/execution/objects.hpp"
@@ -22,6 +23,20 @@ template <typename T>
 T* elements(Ref array, int64_t start, int64_t count, int64_t stride = 1) {
   const bool fits = start >= 0 && count >= 0 && (start + count) * stride <= length_of(array);
   return fits && count * sizeof(T) <= kMostBytes ? static_cast<Array*>(array.get())->data<T>() + start : nullptr;
+}
+
+template <typename T = uint64_t>
+T word_at(const uint8_t* bytes) {
+  T word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+/// Keeps the C++ compiler from moving what is already in a sum on to the path that each round waits for.
+template <typename T>
+T settled(T sum) {
+  asm("" : "+r"(sum));
+  return sum;
 }
 
 template <typename Function>

@@ -19,7 +19,8 @@ struct Limbs {
   bool read(Ref array, int32_t int_count) {
     const auto* ints = elements<uint32_t>(array, 0, int_count);
     if (ints == nullptr || int_count == 0 || int_count > kMostInts) return false;
-    for (count = 0; int_count > 1; int_count -= 2) at[count++] = uint64_t{ints[int_count - 2]} << 32 | ints[int_count - 1];
+    for (count = 0; int_count > 1; int_count -= 2)
+      at[count++] = uint64_t{ints[int_count - 2]} << 32 | ints[int_count - 1];
     if (int_count == 1) at[count++] = ints[0];
     return true;
   }
@@ -93,7 +94,8 @@ int64_t square(Ref x, int32_t count, Ref product, int32_t product_count) {
 }
 
 /// a * b / 2^(64 * limbs), modulo an odd number. `inverse` is minus that of the modulus, modulo 2^64.
-[[gnu::flatten]] int64_t write_reduced(const Limbs& a, const Limbs& b, Ref odd, int32_t int_count, uint64_t inverse, Ref product) {
+[[gnu::flatten]] int64_t write_reduced(const Limbs& a, const Limbs& b, Ref odd, int32_t int_count, uint64_t inverse,
+                                       Ref product) {
   Limbs modulus;
   auto* ints = elements<uint32_t>(product, 0, int_count);
   if (ints == nullptr || int_count % 2 != 0 || !modulus.read(odd, int_count)) return kDeclined;
@@ -115,7 +117,8 @@ int64_t square(Ref x, int32_t count, Ref product, int32_t product_count) {
   }
   const auto highest = [&](const Limbs& limbs) { return std::reverse_iterator(limbs.at.begin() + count); };
   for (uint64_t carry = sum.lowest();
-       carry != 0 || !std::lexicographical_compare(highest(made), made.at.crend(), highest(modulus), modulus.at.crend());) {
+       carry != 0 ||
+       !std::lexicographical_compare(highest(made), made.at.crend(), highest(modulus), modulus.at.crend());) {
     uint64_t borrow = 0;
     for (int32_t i = 0; i < count; i++) {
       const Uint128 difference = Uint128{made.at[i]} - modulus.at[i] - borrow;

@@ -57,7 +57,8 @@ class RoundKeys {
 
  private:
   HEDDLE_USES_AES __m128i key(ptrdiff_t round) const {
-    return _mm_shuffle_epi8(load(words_ + 4 * round), _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3));
+    return _mm_shuffle_epi8(load(words_ + 4 * round),
+                            _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3));
   }
 
   const uint32_t* words_ = nullptr;

@@ -34,27 +34,14 @@ const T* table_of(Ref digest, KnownField<Array*>& field) {
   return field.get(class_of(digest.get()).super->mirror().get())->data<T>();
 }
 
-template <typename T>
-T word_at(const uint8_t* block, size_t index) {
-  T word = 0;
-  std::memcpy(&word, block + index * sizeof word, sizeof word);
-  return word;
-}
-
-/// Keeps the C++ compiler from moving what is already in a sum on to the path that each round waits for.
-template <typename T>
-T settled(T sum) {
-  asm("" : "+r"(sum));
-  return sum;
-}
-
 HEDDLE_VECTORISED int64_t md5(Ref digest, Ref input, int32_t offset) {
   const auto* block = elements<uint8_t>(input, offset, 64);
   auto* state = elements<uint32_t>(Ref(md5_state.get(digest.get())), 0, 4);
   if (block == nullptr || state == nullptr) return kDeclined;
   static const auto kSines = [] {
     std::array<uint32_t, 64> sines{};
-    for (size_t i = 0; i < sines.size(); i++) sines[i] = static_cast<uint32_t>(std::ldexp(std::fabs(std::sin(i + 1)), 32));
+    for (size_t i = 0; i < sines.size(); i++)
+      sines[i] = static_cast<uint32_t>(std::ldexp(std::fabs(std::sin(i + 1)), 32));
     return sines;
   }();
   constexpr int kRotations[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
@@ -67,7 +54,7 @@ HEDDLE_VECTORISED int64_t md5(Ref digest, Ref input, int32_t offset) {
 #pragma GCC unroll 64
   for (size_t i = 0; i < 64; i++) {
     const size_t stage = i / 16;
-    const uint32_t word = word_at<uint32_t>(block, (kFirstWord[stage] + kWordStep[stage] * i) % 16);
+    const uint32_t word = word_at<uint32_t>(block + (kFirstWord[stage] + kWordStep[stage] * i) % 16 * 4);
     const uint32_t early = settled(a + kSines[i] + word + (stage == 1 ? c & ~d : 0));
     const uint32_t late = stage == 0   ? d ^ (b & (c ^ d))
                           : stage == 1 ? b & d
@@ -107,7 +94,8 @@ HEDDLE_USES_SHA int64_t sha1(Ref digest, Ref input, int32_t offset) {
            : i < 15 ? _mm_sha1rnds4_epu32(abcd, e, 2)
                     : _mm_sha1rnds4_epu32(abcd, e, 3);
   }
-  _mm_storeu_si128(reinterpret_cast<__m128i*>(state), _mm_shuffle_epi32(_mm_add_epi32(abcd, first_abcd), kReverseWords));
+  _mm_storeu_si128(reinterpret_cast<__m128i*>(state),
+                   _mm_shuffle_epi32(_mm_add_epi32(abcd, first_abcd), kReverseWords));
   state[4] = _mm_extract_epi32(_mm_sha1nexte_epu32(before, first_e), 3);
   return 0;
 }
@@ -148,7 +136,7 @@ HEDDLE_VECTORISED int64_t sha512(Ref digest, Ref input, int32_t offset) {
   if (block == nullptr || state == nullptr) return kDeclined;
   const auto* constants = table_of<uint64_t>(digest, sha512_constants);
   uint64_t w[16];
-  for (size_t i = 0; i < 16; i++) w[i] = __builtin_bswap64(word_at<uint64_t>(block, i));
+  for (size_t i = 0; i < 16; i++) w[i] = __builtin_bswap64(word_at(block + 8 * i));
   // The working variables stay where they are, and their names move round.
   uint64_t v[8];
   std::memcpy(v, state, sizeof v);

@@ -1,8 +1,8 @@
 #pragma once
 
-// Stand-ins for the library's loops over arrays, with the processor's special instructions. Each is an attempt, made with no poll: it
-// declines, having changed nothing, if the arguments would throw or if the job is long enough to delay a safepoint.
-// The method itself then runs.
+// Stand-ins for the library's loops over arrays, with the processor's special instructions. Each is an attempt, made
+// with no poll: it declines, having changed nothing, if the arguments would throw or if the job is long enough to delay
+// a safepoint. The method itself then runs.
 
 #include "runtime/classes/class.hpp"
 

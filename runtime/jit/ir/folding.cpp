@@ -103,7 +103,20 @@ class Folder {
     return with_own_facts(reducer_.binary(Op::Sub, a_, reducer_.binary(Op::Mul, reducer_.binary(Op::Div, a_, b_), b_)));
   }
 
+  /// The power of two by which `fold_remainder` has divided to make `value`, or 0.
+  static int64_t divisor_of_remainder(const Node& value) {
+    if (value.op != Op::Sub || is_real(value.kind) || value.input(1)->op != Op::Shl) return 0;
+    const Node& quotient = *value.input(1)->input(0);
+    if (quotient.op != Op::Div || quotient.input(0) != value.input(0) || !quotient.input(1)->is_constant()) return 0;
+    const int64_t divisor = quotient.input(1)->constant;
+    return is_power_of_two(divisor) && value.input(1)->input(1)->is(std::countr_zero(static_cast<uint64_t>(divisor)))
+               ? divisor
+               : 0;
+  }
+
   Node* fold_equal() const {
+    if (const int64_t divisor = b_->is(0) ? divisor_of_remainder(*a_) : 0)
+      return condition(Op::Equal, reducer_.binary(Op::And, a_->input(0), graph_.constant(a_->kind, divisor - 1)), b_);
     if (is_condition(a_->op) && b_->is_constant() && facts(b_).is_within({0, 1})) return b_->is(1) ? a_ : negation(a_);
     if (a_->op == Op::Order && b_->is(0)) return condition(Op::Equal, a_->input(0), a_->input(1));
     if (a_->op == Op::Xor && b_->is_constant() && a_->input(1)->is_constant()) {

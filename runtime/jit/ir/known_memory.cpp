@@ -32,7 +32,8 @@ WriteSet raw_writes(const Node& base) {
   if (base.facts.is_null()) return 0;
   const Class* element = base.facts.type != nullptr ? base.facts.type->component : nullptr;
   if (element == nullptr || !element->is_primitive()) return kWritesAll;
-  return bit_for(static_cast<uint64_t>(element->basic_type == BasicType::Boolean ? BasicType::Byte : element->basic_type));
+  return bit_for(
+      static_cast<uint64_t>(element->basic_type == BasicType::Boolean ? BasicType::Byte : element->basic_type));
 }
 
 }  // namespace

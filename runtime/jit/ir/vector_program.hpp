@@ -24,11 +24,16 @@ struct VectorProgram {
     uint8_t b = 0;
     /// An access's distance from the counter, in elements, or a shift's.
     int32_t constant = 0;
+    /// Of an access or a `Narrow`.
+    BasicType type = BasicType::Void;
   };
 
   std::span<Step> steps;
   int element_size;
   int lanes;
+
+  /// Whether ints have lanes as narrow as the elements. Otherwise narrow elements are widened as they are loaded.
+  bool is_packed() const { return element_size < 4 && lanes * element_size == kVectorBytes; }
 };
 
 }  // namespace heddle::runtime::jit

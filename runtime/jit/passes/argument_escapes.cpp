@@ -41,7 +41,11 @@ uint32_t slots_of(std::string_view descriptor) { return classfile::slot_count(va
 class Follower {
  public:
   Follower(ArgumentEscapes& callees, const Method& method, const Class& type)
-      : callees_(callees), method_(method), pool_(method.holder->pool()), type_(type), before_(method.code().bytecode.size()) {}
+      : callees_(callees),
+        method_(method),
+        pool_(method.holder->pool()),
+        type_(type),
+        before_(method.code().bytecode.size()) {}
 
   Reach run(uint32_t slot) {
     flow_to(0, {uint64_t{1} << slot, method_.max_locals});
@@ -51,7 +55,8 @@ class Follower {
       Holders frame = before_[instruction.bci];
       for (const classfile::ExceptionHandler& handler : method_.code().handlers) {
         if (handler.covers(instruction.bci))
-          flow_to(handler.handler_bci, {frame.bits & ((uint64_t{1} << method_.max_locals) - 1), method_.max_locals + 1U});
+          flow_to(handler.handler_bci,
+                  {frame.bits & ((uint64_t{1} << method_.max_locals) - 1), method_.max_locals + 1U});
       }
       execute(instruction, frame);
       for_each_target(method_.code().bytecode, instruction, [&](uint32_t target) { flow_to(target, frame); });
@@ -134,7 +139,8 @@ class Follower {
     const Method* method =
         named != nullptr && !named->is_interface() ? find_method(*named, member.name, member.descriptor) : nullptr;
     if (method == nullptr || is_statically_bound(*method)) return method;
-    if (instruction.opcode == Opcode::Invokespecial) return named == &holder || named == holder.super ? method : nullptr;
+    if (instruction.opcode == Opcode::Invokespecial)
+      return named == &holder || named == holder.super ? method : nullptr;
     const bool has_slot = is_receiver && !method->holder->is_interface() && type_.is_subtype_of(*method->holder);
     return has_slot ? type_.vtable[method->vtable_index] : nullptr;
   }

@@ -44,7 +44,8 @@ class LocalLocks {
       Node* object = found->second;
       const Reach reach = reach_of(user, i, *object);
       // One call cannot stand for two objects.
-      if (reach == Reach::Anywhere || (reach == Reach::Result && objects_.try_emplace(&user, object).first->second != object))
+      if (reach == Reach::Anywhere ||
+          (reach == Reach::Result && objects_.try_emplace(&user, object).first->second != object))
         object->skips_locks = false;
     }
   }
@@ -70,7 +71,9 @@ class LocalLocks {
 };
 
 /// Whether it may move into a locked region: it neither waits nor shows the frame's locks to anyone.
-bool is_quiet(const Node* node) { return node->state == nullptr && (node->effect() != Effect::Acts || node->op == Op::Store); }
+bool is_quiet(const Node* node) {
+  return node->state == nullptr && (node->effect() != Effect::Acts || node->op == Op::Store);
+}
 
 /// Removes the first thing that `nodes` do, if that is to lock `object`.
 bool remove_entry(List<Node*>& nodes, List<Node*>::iterator from, const Node* object) {

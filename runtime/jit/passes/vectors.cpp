@@ -30,7 +30,7 @@ class Vectoriser {
     counter_ = test.input(0);
     if (!find_phis(**end) || !std::all_of(body.begin(), end, [&](Node* node) { return translate(*node); })) return;
     const bool has_effect = sum_ != nullptr || std::ranges::count(steps_, Op::Store, &Step::op) != 0;
-    if (has_effect && is_sound() && steps_.size() <= VectorProgram::kMostSteps &&
+    if (has_effect && is_sound() && lane_count() != 0 && steps_.size() <= VectorProgram::kMostSteps &&
         inputs_.size() <= VectorProgram::kMostInputs) {
       rewrite_header(test.input(1));
     }
@@ -86,13 +86,12 @@ class Vectoriser {
       return false;
     const auto [base, distance] = split_offset(access.index());
     const int size = static_cast<int>(size_of(access.type));
-    if (base != counter_ || std::abs(distance) > kMostDistance || size < 4 ||
-        (element_size_ != 0 && element_size_ != size))
+    if (base != counter_ || std::abs(distance) > kMostDistance || (element_size_ != 0 && element_size_ != size))
       return false;
     element_size_ = size;
     const std::optional<uint8_t> value = access.op == Op::Store ? operand(access.value()) : 0;
     return value && add_step(&access, {access.op, kind_of(access.type), input_for(access.input(0)), *value,
-                                       static_cast<int32_t>(distance)});
+                                       static_cast<int32_t>(distance), access.type});
   }
 
   bool translate(Node& node) {
@@ -107,11 +106,12 @@ class Vectoriser {
                            (node.op == Op::Div && is_real(node.kind));
     const bool shifts = node.op == Op::Shl || node.op == Op::Ushr || (node.op == Op::Shr && node.kind == Kind::Int);
     const bool widens = node.op == Op::Convert && node.kind == Kind::Long && node.input(0)->kind == Kind::Int;
-    if (!has_lanes && !(shifts && node.input(1)->is_constant()) && !widens) return false;
+    const bool narrows = node.op == Op::Narrow && node.type != BasicType::Boolean;
+    if (!has_lanes && !(shifts && node.input(1)->is_constant()) && !widens && !narrows) return false;
     const std::optional<uint8_t> a = operand(node.input(0));
     const std::optional<uint8_t> b = has_lanes ? operand(node.input(1)) : 0;
     const auto distance = static_cast<int32_t>(shifts ? node.input(1)->constant & (is_wide(node.kind) ? 63 : 31) : 0);
-    return a && b && add_step(&node, {node.op, node.kind, *a, *b, distance});
+    return a && b && add_step(&node, {node.op, node.kind, *a, *b, distance, node.type});
   }
 
   /// Any two arrays may be one, so where there is a store every access must be at the same index.
@@ -121,6 +121,23 @@ class Vectoriser {
                                     return (step.op != Op::Load && step.op != Op::Store) ||
                                            step.constant == store->constant;
                                   }));
+  }
+
+  /// Whether the bits that a step gives within an element depend on no higher ones.
+  bool keeps_to_element(const Step& step) const {
+    if (step.op == Op::Narrow) return static_cast<int>(size_of(step.type)) >= element_size_;
+    constexpr Op kOps[] = {Op::Parameter, Op::Load, Op::Store, Op::Add, Op::Sub, Op::And, Op::Or, Op::Xor};
+    return step.kind == Kind::Int && std::ranges::count(kOps, step.op) != 0;
+  }
+
+  /// 0 for a loop that mixes longs with stores of narrow elements.
+  int lane_count() const {
+    const bool is_narrow = element_size_ < 4;
+    if (is_narrow && std::ranges::all_of(steps_, [&](const Step& step) { return keeps_to_element(step); }))
+      return VectorProgram::kVectorBytes / element_size_;
+    if (std::ranges::none_of(steps_, [](const Step& step) { return is_wide(step.kind); }))
+      return VectorProgram::kVectorBytes / 4;
+    return is_narrow && std::ranges::count(steps_, Op::Store, &Step::op) != 0 ? 0 : VectorProgram::kVectorBytes / 8;
   }
 
   Node* emit(Op op, Kind kind, std::span<Node* const> inputs, int64_t constant = 0) {
@@ -142,8 +159,7 @@ class Vectoriser {
   }
 
   void rewrite_header(Node* limit) {
-    const bool has_wide_lanes = std::ranges::any_of(steps_, [](const Step& step) { return is_wide(step.kind); });
-    const int lanes = VectorProgram::kVectorBytes / (has_wide_lanes ? 8 : 4);
+    const int lanes = lane_count();
     Node* first = renew(counter_);
     Node* left = emit(Op::Sub, {limit, first});
     Node* most = graph_.integer(kMostElements);

@@ -7,21 +7,38 @@ namespace {
 
 /// Ints beside longs fill only half a register.
 Xbyak::Xmm lanes_of(const VectorProgram& program, size_t index) {
-  const int bytes = program.lanes * (is_wide(program.steps[index].kind) ? 8 : 4);
+  const int bytes = program.lanes * (program.is_packed()                  ? program.element_size
+                                     : is_wide(program.steps[index].kind) ? 8
+                                                                          : 4);
   const auto number = static_cast<int>(index);
   return bytes == VectorProgram::kVectorBytes ? Xbyak::Xmm(number, Xbyak::Operand::YMM, 256) : Xbyak::Xmm(number);
 }
 
 }  // namespace
 
+void Emitter::emit_lane_access(const Step& step, const VectorProgram& program, size_t index) {
+  const VectorProgram::Step& access = program.steps[index];
+  const Xbyak::Xmm lanes = lanes_of(program, access.op == Op::Load ? index : access.b);
+  const Xbyak::Address at =
+      ptr[rax + object(step, access.a) + (Array::kDataOffset + access.constant * program.element_size)];
+  if (program.element_size >= 4 || program.is_packed())
+    return access.op == Op::Load ? vmovups(lanes, at) : vmovups(at, lanes);
+  const bool is_char = access.type == BasicType::Char;
+  if (access.op == Op::Load)
+    return program.element_size == 1 ? vpmovsxbd(lanes, at) : is_char ? vpmovzxwd(lanes, at) : vpmovsxwd(lanes, at);
+  // A stored value has been narrowed, so none saturates.
+  const Xbyak::Xmm low(lanes.getIdx());
+  vextracti128(xmm15, Xbyak::Ymm(lanes.getIdx()), 1);
+  is_char ? vpackusdw(xmm15, low, xmm15) : vpackssdw(xmm15, low, xmm15);
+  if (program.element_size == 2) return vmovups(at, xmm15);
+  vpacksswb(xmm15, xmm15, xmm15);
+  vmovq(at, xmm15);
+}
+
 void Emitter::emit_lanes(const Step& step, const VectorProgram& program, size_t index) {
   const VectorProgram::Step& lanes = program.steps[index];
   const Xbyak::Xmm to = lanes_of(program, index);
-  if (lanes.op == Op::Load || lanes.op == Op::Store) {
-    const Xbyak::Address at =
-        ptr[rax + object(step, lanes.a) + (Array::kDataOffset + lanes.constant * program.element_size)];
-    return lanes.op == Op::Load ? vmovups(to, at) : vmovups(at, lanes_of(program, lanes.b));
-  }
+  if (lanes.op == Op::Load || lanes.op == Op::Store) return emit_lane_access(step, program, index);
   const Xbyak::Xmm a = lanes_of(program, lanes.a);
   const Xbyak::Xmm b = lanes.op == Op::Phi ? to : lanes_of(program, lanes.b);
   const bool wide = is_wide(lanes.kind);
@@ -34,7 +51,18 @@ void Emitter::emit_lanes(const Step& step, const VectorProgram& program, size_t 
       default: return wide ? vdivpd(to, a, b) : vdivps(to, a, b);
     }
   }
+  if (program.is_packed()) {
+    const bool has_bytes = program.element_size == 1;
+    if (lanes.op == Op::Add) return has_bytes ? vpaddb(to, a, b) : vpaddw(to, a, b);
+    if (lanes.op == Op::Sub) return has_bytes ? vpsubb(to, a, b) : vpsubw(to, a, b);
+    if (lanes.op == Op::Narrow) return vmovaps(to, a);
+  }
   switch (lanes.op) {
+    case Op::Narrow: {
+      const auto dropped = static_cast<uint8_t>(32 - 8 * size_of(lanes.type));
+      vpslld(to, a, dropped);
+      return lanes.type == BasicType::Char ? vpsrld(to, to, dropped) : vpsrad(to, to, dropped);
+    }
     case Op::Phi:
     case Op::Add: return wide ? vpaddq(to, a, b) : vpaddd(to, a, b);
     case Op::Sub: return wide ? vpsubq(to, a, b) : vpsubd(to, a, b);
@@ -64,8 +92,13 @@ void Emitter::emit_vector_loop(const Step& step) {
       vpxor(low, low, low);
     } else if (program.steps[i].op == Op::Parameter) {
       vmovq(low, wide_input(step, program.steps[i].a));
-      is_wide(program.steps[i].kind) ? vpbroadcastq(lanes_of(program, i), low)
-                                     : vpbroadcastd(lanes_of(program, i), low);
+      const Xbyak::Xmm all = lanes_of(program, i);
+      switch (all.getBit() / program.lanes) {
+        case 8: vpbroadcastb(all, low); break;
+        case 16: vpbroadcastw(all, low); break;
+        case 32: vpbroadcastd(all, low); break;
+        default: vpbroadcastq(all, low);
+      }
     }
   }
   movsxd(rdx, input(step, VectorProgram::kFirst));

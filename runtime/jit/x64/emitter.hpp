@@ -70,6 +70,7 @@ class Emitter : Assembler {
 
   // emit_vectors.cpp
   void emit_vector_loop(const Step& step);
+  void emit_lane_access(const Step& step, const VectorProgram& program, size_t index);
   void emit_lanes(const Step& step, const VectorProgram& program, size_t index);
 
   // emit_memory.cpp

@@ -18,8 +18,36 @@ public class BulkIntrinsics {
   static final long[] ODD_PLACES = {-1, 16_383, 16_384, Integer.MAX_VALUE};
   static final byte[] TEXT = new byte[16_385];
 
+  static class Animal {
+    final String name = "Dolly";
+    volatile long age = -6;
+  }
+
+  static class Sheep extends Animal implements Cloneable {
+    boolean isShorn = true;
+    double fleece;
+
+    Sheep copy() throws CloneNotSupportedException {
+      return (Sheep) super.clone();
+    }
+
+    @Override
+    public int hashCode() {
+      return Arrays.hashCode(new Object[] {name, age, isShorn, fleece});
+    }
+  }
+
+  static class Lamb extends Sheep {
+    char tag = 'x';
+
+    @Override
+    public int hashCode() {
+      return super.hashCode() + tag;
+    }
+  }
+
   interface Operation {
-    long apply(int length, int place);
+    long apply(int length, int place) throws Exception;
   }
 
   static void sweep(String label, Operation operation) {
@@ -61,6 +89,32 @@ public class BulkIntrinsics {
       System.arraycopy(other, length / 2, back, 0, length / 2);
       return Arrays.hashCode(back);
     });
+    sweep("short copies that overlap", (length, place) -> {
+      byte[] bytes = bytes(length, 1);
+      System.arraycopy(bytes, from(length, place) / 2, bytes, 1, 5);
+      System.arraycopy(bytes, 2, bytes, 0, 3);
+      return Arrays.hashCode(bytes) + Arrays.hashCode(new String[] {"a", "b" + length}.clone());
+    });
+    sweep(
+        "equal short strings", (length, place) -> text(length % 18, -1).equals(text(length % 18, place % 17)) ? 1 : 0);
+    sweep("search", (length, place) -> {
+      String text = text(length, place);
+      return text.indexOf("a\u00e9c") + 101 * text.indexOf("\u00e9") + 10_007 * text.indexOf("gh\u00e9j")
+          + 1_000_003L * text.indexOf(text.substring(length - length / 3), 1);
+    });
+    sweep("few rows", (length, place) -> {
+      int[][] rows = new int[3][place % 40];
+      rows[1][length % 3] = 7;
+      return Arrays.deepHashCode(rows) + Arrays.deepHashCode(new String[2][length % 3][])
+          + new long[0][place % 5].length;
+    });
+    sweep("clone of an instance", (length, place) -> {
+      Sheep sheep = length == 33 ? new Lamb() : new Sheep();
+      sheep.fleece = place;
+      Sheep copy = sheep.copy();
+      sheep.fleece++;
+      return copy.hashCode() + (copy == sheep ? 1 : 0) + (copy.name == sheep.name ? 2 : 0);
+    });
     sweep("wide chars", (length, place) -> {
       String wide = text(length, place).concat("\u20ac");
       char[] chars = new char[length + 1];
@@ -85,8 +139,10 @@ public class BulkIntrinsics {
       return before + longs.clone()[from] * 3 + (truths[1] ? 7 : 0) + names.clone().getClass().getName().length()
           + Arrays.hashCode(names.clone()) + TEXT.clone()[length & 63];
     });
-    sweep("mismatch", (length, place) -> Arrays.mismatch(bytes(length, place), bytes(length, -1)) * 1000L
-        + Arrays.compare(bytes(length, place), TEXT));
+    sweep("mismatch",
+        (length, place)
+            -> Arrays.mismatch(bytes(length, place), bytes(length, -1)) * 1000L
+            + Arrays.compare(bytes(length, place), TEXT));
     sweep("mismatch of wide elements", (length, place) -> {
       long[] longs = new long[length];
       char[] chars = new char[length];
@@ -110,8 +166,10 @@ public class BulkIntrinsics {
       chars[from] = '\u0100';
       return narrow * 31 + new String(chars).hashCode() + Arrays.hashCode(chars);
     });
-    sweep("negatives", (length, place) -> new String(bytes(length, place), UTF_8).length() * 100_000L
-        + text(length, place).getBytes(UTF_8).length);
+    sweep("negatives",
+        (length, place)
+            -> new String(bytes(length, place), UTF_8).length() * 100_000L
+            + text(length, place).getBytes(UTF_8).length);
     sweep("fill", (length, place) -> {
       int from = from(length, place);
       byte[] bytes = new byte[length];

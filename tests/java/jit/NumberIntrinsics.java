@@ -56,6 +56,12 @@ public class NumberIntrinsics {
     integers("long extremes", (a, b) -> pack(Math.min(a, b), StrictMath.max(a, b), Math.abs(a) / 3));
     integers(
         "multiplyHigh", (a, b) -> pack(Math.multiplyHigh(a, b), Math.multiplyHigh(a, -7), Math.multiplyHigh(5, b)));
+    integers("even and odd",
+        (a, b)
+            -> pack(a % 2 == 0 ? 1 : 0, (int) a % 32 != 0 ? 1 : 0,
+                b % (1L << 32) == 0 ? 1
+                    : b % 2 == 1    ? 2
+                                    : 3));
     integers("raw bits",
         (a, b) -> pack(Double.doubleToRawLongBits(real(a)), Float.floatToRawIntBits(Float.intBitsToFloat((int) b)), 0));
     integers("boxes",
@@ -91,10 +97,10 @@ public class NumberIntrinsics {
                 floatToIntBits(a * 0.3f % (b * 0.1f))));
     reals("strict functions", (a, b) -> {
       double x = real(a);
-      return Arrays.hashCode(new double[] {StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x), StrictMath.asin(x),
-          StrictMath.acos(x), StrictMath.atan(x), StrictMath.sinh(x), StrictMath.cosh(x), StrictMath.tanh(x),
-          StrictMath.log(x), StrictMath.log10(x), StrictMath.log1p(x), StrictMath.expm1(x),
-          StrictMath.atan2(x, real(b))});
+      return Arrays.hashCode(
+          new double[] {StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x), StrictMath.asin(x), StrictMath.acos(x),
+              StrictMath.atan(x), StrictMath.sinh(x), StrictMath.cosh(x), StrictMath.tanh(x), StrictMath.log(x),
+              StrictMath.log10(x), StrictMath.log1p(x), StrictMath.expm1(x), StrictMath.atan2(x, real(b))});
     });
     // Without the instruction, the library computes these in BigDecimal, which is slow for extreme exponents.
     long[] few = {REALS[0], REALS[1], REALS[6], REALS[7], REALS[13], REALS[15]};

@@ -5,6 +5,7 @@ import static support.Check.show;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import sun.misc.Unsafe;
 import support.Check;
@@ -30,7 +31,7 @@ public class UnsafeIntrinsics {
 
   static final Unsafe UNSAFE;
   static final VarHandle Z = handle("z"), B = handle("b"), S = handle("s"), C = handle("c"), I = handle("i"),
-      J = handle("j"), F = handle("f"), D = handle("d"), O = handle("o");
+                         J = handle("j"), F = handle("f"), D = handle("d"), O = handle("o");
   static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(Object[].class);
   static final VarHandle VIEW = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   static final long BYTES = Unsafe.ARRAY_BYTE_BASE_OFFSET;
@@ -123,6 +124,14 @@ public class UnsafeIntrinsics {
       VIEW.set(bytes, (int) (b & 3), a);
       return all(bytes[7], (long) VIEW.get(bytes, 2), (long) VIEW.get(bytes, a == b ? 7 : 6));
     });
+    sweep("unaligned", (a, b) -> {
+      byte[] bytes = new byte[24];
+      int at = (int) (a & 7);
+      int before = bytes[9];
+      ByteBuffer buffer = ByteBuffer.wrap(bytes).order(b < 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+      buffer.putLong(at + 2, b).putInt(at + 10, (int) a).putShort(at + 14, (short) b).putChar(at, (char) a);
+      return all(before, bytes[9], buffer.getShort(at + 1), buffer.getChar(at + 13), buffer.getInt(at + 7));
+    });
     sweep("allocateInstance", (a, b) -> ((Fields) UNSAFE.allocateInstance(Fields.class)).i);
 
     // Young objects that only an old one holds, by every kind of store.
@@ -142,16 +151,16 @@ public class UnsafeIntrinsics {
     });
     long sum = 0;
     for (Object held : olds) sum += ((int[]) held)[0];
-    show("barriers", sum);
+          show("barriers", sum);
 
-    Fields counters = new Fields();
-    Check.inParallel(4, index -> {
-      for (int i = 0; i < Hot.CALLS / 2; i++) {
-        I.getAndAdd(counters, 1);
-        for (long seen = counters.j; !J.weakCompareAndSet(counters, seen, seen + 2);)
-          seen = (long) J.getVolatile(counters);
+          Fields counters = new Fields();
+          Check.inParallel(4, index -> {
+            for (int i = 0; i < Hot.CALLS / 2; i++) {
+              I.getAndAdd(counters, 1);
+              for (long seen = counters.j; !J.weakCompareAndSet(counters, seen, seen + 2);)
+                seen = (long) J.getVolatile(counters);
+            }
+          });
+          show("contended", counters.i, counters.j);
       }
-    });
-    show("contended", counters.i, counters.j);
-  }
 }

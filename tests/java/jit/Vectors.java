@@ -44,6 +44,44 @@ public class Vectors {
     for (int i = 0; i < n; i++) a[i] = sum += a[i];
   }
 
+  static void packed(byte[] to, byte[] a, short[] shorts, boolean[] truths, int k, int n) {
+    for (int i = 0; i < n; i++) to[i] = (byte) ((to[i] ^ a[i]) + k - (a[i] & 0x55));
+    for (int i = 0; i < n; i++) shorts[i] = (short) (shorts[i] - k + (char) (shorts[i] | 9));
+    for (int i = 0; i < n; i++) truths[i] = (k & 1) == 0;
+    for (int i = 3; i < n; i++) truths[i] ^= true;
+  }
+
+  static long widened(byte[] bytes, char[] chars, short[] shorts, int k, int n) {
+    for (int i = 0; i < n; i++) bytes[i] = (byte) (bytes[i] * 5 + (bytes[i] >> 3));
+    for (int i = 0; i < n; i++) chars[i] = (char) ((chars[i] >>> 2) * k + 1);
+    for (int i = 0; i < n; i++) shorts[i] = (short) ((byte) shorts[i] + (shorts[i] ^ k));
+    int small = 0;
+    long large = 0;
+    for (int i = 0; i < n; i++) small += bytes[i] & 0xff;
+    for (int i = 0; i < n; i++) large += chars[i];
+    for (int i = 0; i < n; i++) large += bytes[i];
+    for (int i = 0; i < n; i++) large += shorts[i] = (short) (shorts[i] + 1);
+    return large * 31 + small;
+  }
+
+  static void narrowElements(Random random, int size) {
+    byte[] a = new byte[size];
+    byte[] b = new byte[size];
+    short[] shorts = new short[size];
+    char[] chars = new char[size];
+    boolean[] truths = new boolean[size];
+    random.nextBytes(a);
+    random.nextBytes(b);
+    long digest = 0;
+    for (int round = 0; round < 150; round++) {
+      int n = round < 80 ? size - round % 40 : round % 70;
+      packed(a, round % 5 == 0 ? a : b, shorts, truths, random.nextInt(), n);
+      digest = digest * 31 + widened(a, chars, shorts, random.nextInt(), n) + Arrays.hashCode(truths);
+    }
+    System.out.println(
+        digest + " " + Arrays.hashCode(a) + " " + Arrays.hashCode(shorts) + " " + Arrays.hashCode(chars));
+  }
+
   public static void main(String[] arguments) {
     Random random = new Random(1);
     int size = 2100;
@@ -65,6 +103,7 @@ public class Vectors {
     }
     System.out.println(digest + " " + Arrays.hashCode(a) + " " + Arrays.hashCode(b) + " " + Arrays.hashCode(longs));
     System.out.println(Arrays.hashCode(doubles) + " " + Arrays.hashCode(floats));
+    narrowElements(random, 1100);
     try {
       mix(a, Arrays.copyOf(b, 1500), 3, size);
     } catch (ArrayIndexOutOfBoundsException e) {

@@ -19,6 +19,11 @@ class Vectors : public GraphTest {
     return count(Op::VectorLoop) != 0 ? reinterpret_cast<VectorProgram*>(all(Op::VectorLoop)[0]->constant) : nullptr;
   }
 
+  Node* load_byte(Node* i) { return load_element(from, i, BasicType::Byte); }
+  void store_byte(Node* i, Node* value) {
+    store_element(to, i, code->narrow(BasicType::Byte, value))->type = BasicType::Byte;
+  }
+
   Node* limit = parameter();
   Node* from = instance_of(types().ints);
   Node* to = instance_of(types().ints);
@@ -34,6 +39,19 @@ TEST_F(Vectors, TakeAMapOverElementsAndLeaveTheScalarLoopItsPoll) {
   EXPECT_EQ(program->lanes, 8);
   EXPECT_EQ(count_in_loops(Op::Store), 1U);
   EXPECT_EQ(count_in_loops(Op::Poll), 1U);
+}
+
+TEST_F(Vectors, PackBytesWhoseHigherBitsDoNotMatter) {
+  const VectorProgram* program = vectorised([&](Node* i) { store_byte(i, binary(Op::Add, load_byte(i), limit)); });
+  ASSERT_NE(program, nullptr);
+  EXPECT_EQ(program->lanes, 32);
+}
+
+TEST_F(Vectors, WidenBytesThatAreShiftedRight) {
+  const VectorProgram* program =
+      vectorised([&](Node* i) { store_byte(i, binary(Op::Ushr, load_byte(i), integer(3))); });
+  ASSERT_NE(program, nullptr);
+  EXPECT_EQ(program->lanes, 8);
 }
 
 TEST_F(Vectors, LeaveALoopThatMayReadWhatAnEarlierRoundWrote) {

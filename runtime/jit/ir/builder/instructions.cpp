@@ -26,7 +26,8 @@ template <typename Real>
   const double a = from_bits<Real>(a_bits);
   const double b = std::fabs(from_bits<Real>(b_bits));
   const double quotient = std::trunc(std::fabs(a) / b);
-  if (!(quotient < 0x1p52) || std::isinf(b)) return to_bits(std::fmod(from_bits<Real>(a_bits), from_bits<Real>(b_bits)));
+  if (!(quotient < 0x1p52) || std::isinf(b))
+    return to_bits(std::fmod(from_bits<Real>(a_bits), from_bits<Real>(b_bits)));
   const double left = std::fma(-quotient, b, std::fabs(a));
   return to_bits(static_cast<Real>(std::copysign(left < 0 ? left + b : left, a)));
 }

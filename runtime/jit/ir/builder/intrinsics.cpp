@@ -16,6 +16,8 @@ namespace {
 constinit KnownOffset mirror_class{"java/lang/Class", "vmClass"};
 constinit KnownOffset reference_referent{"java/lang/ref/Reference", "referent"};
 
+constexpr uint32_t kMostClonedBytes = 128;
+
 struct NamedOp {
   std::string_view name;
   Op op;
@@ -112,9 +114,37 @@ bool Intrinsics::identity_hash(Node* object) {
   return false;
 }
 
+/// Field by field, so that escape analysis sees through it. The object is taken to be just what it is declared as.
+bool Intrinsics::clone_instance() {
+  Node* original = arguments_[0];
+  const Class* type = code_.facts(original).type;
+  const auto is_cloneable = [](const InterfaceEntry& entry) { return entry.interface->name == "java/lang/Cloneable"; };
+  if (type == nullptr || type->kind != gc::ShapeKind::Instance || !type->is_initialised() || type->is_abstract() ||
+      type->has_finalizer || type->instance_size > kMostClonedBytes ||
+      std::ranges::none_of(type->all_interfaces, is_cloneable) ||
+      (!code_.facts(original).is_exact && !parser_.may_speculate(TrapReason::Intrinsic))) {
+    return false;
+  }
+  parser_.guard(code_.compare(Op::Equal, code_.class_of(original), graph_.metadata(*type)), TrapReason::Intrinsic);
+  Node* copy = parser_.allocate(*type);
+  for (const Class* holder = type; holder != nullptr; holder = holder->super) {
+    for (const Field& field : holder->fields) {
+      if (field.is_static()) continue;
+      const Aliasing aliasing = parser_.aliasing_of(field);
+      const auto offset = static_cast<int32_t>(field.offset);
+      Node* load = code_.make_load(aliasing, field.type(), original, nullptr, offset);
+      load->field = &field;
+      Node* store = code_.make_store(aliasing, field.type(), copy, nullptr, offset, code_.add(load));
+      store->field = &field;
+      code_.add(store);
+    }
+  }
+  return give(copy);
+}
+
 bool Intrinsics::expand_object() {
   if (is("hashCode")) return identity_hash(arguments_[0]);
-  if (is("clone")) return clone_array();
+  if (is("clone")) return clone_array() || (!graph_.is_seeded && clone_instance());
   if (is("getClass")) {
     Node* mirror = graph_.make_node(Op::MirrorOf, Kind::Ref, {code_.class_of(arguments_[0])});
     mirror->facts = Facts::exactly(class_class.loaded());

@@ -30,6 +30,7 @@ class Intrinsics {
   bool expand_system();
   bool expand_boxing();
   bool identity_hash(Node* object);
+  bool clone_instance();
   bool attempt_in_leaf();
   Node* product_array();
   Class* constant_class(Node* mirror) const;

@@ -17,6 +17,8 @@ namespace {
 
 using classfile::Opcode;
 
+constexpr int64_t kMostUnrolledRows = 4;
+
 bool is_in_jdk(const Field& field, std::string_view class_prefix) {
   return field.holder->loader->is_boot() && field.holder->name.starts_with(class_prefix);
 }
@@ -219,6 +221,22 @@ void Parser::new_object() {
   push(allocate(*type));
 }
 
+/// For an array of two dimensions whose first is a small constant. Returns false for any other.
+bool Parser::new_few_rows(const Class& type) {
+  Node* count = slots_[top_ - 2];
+  if (graph_.is_seeded || !count->is_constant() || !count->facts.is_within({0, kMostUnrolledRows})) return false;
+  Node* length = pop();
+  pop();
+  guard(!code_.compare(Op::Less, length, code_.integer(0)), TrapReason::None);
+  Node* rows = allocate(type, count);
+  for (int64_t i = 0; i < count->constant; i++) {
+    code_.add(code_.make_store(Aliasing::Element, BasicType::Object, rows, code_.integer(i), Array::kDataOffset,
+                               allocate(*type.component, length)));
+  }
+  push(rows);
+  return true;
+}
+
 void Parser::new_array() {
   const Opcode opcode = instruction_->opcode;
   const Class* type = opcode == Opcode::Newarray
@@ -226,6 +244,7 @@ void Parser::new_array() {
                           : named_class();
   if (type == nullptr) return;
   if (opcode == Opcode::Multianewarray) {
+    if (instruction_->constant == 2 && new_few_rows(*type)) return;
     top_ -= instruction_->constant;
     code_.store_in_scratch(slots_.subspan(top_, instruction_->constant));
     Node* array = call_routine(Routine::NewMultiArray, Kind::Ref,

@@ -110,6 +110,7 @@ class Parser {
   void store_element(BasicType type);
   Node* allocate(const Class& type, Node* length = nullptr);
   void new_object();
+  bool new_few_rows(const Class& type);
   void new_array();
   bool is_dereferenced_next() const;
   void test_class(bool casts);

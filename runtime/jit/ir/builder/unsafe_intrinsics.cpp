@@ -27,7 +27,8 @@ bool Intrinsics::expand_unsafe() {
   }
   // The VM binds the accessors, named by a verb, a type and a mode. The rest are Java code that calls those. Of that,
   // an unaligned access in the processor's own byte order is one instruction too.
-  const bool is_unaligned = target_.name.ends_with("Unaligned") && target_.descriptor.find("Z)") == std::string_view::npos;
+  const bool is_unaligned =
+      target_.name.ends_with("Unaligned") && target_.descriptor.find("Z)") == std::string_view::npos;
   if ((!target_.is_leaf && !is_unaligned) || !target_.descriptor.starts_with("(Ljava/lang/Object;J")) return false;
   for (const auto& [name, type] : kTypes) {
     const size_t at = target_.name.find(name);

@@ -8,7 +8,7 @@ import support.Hot;
 import support.Loader;
 
 /** Locks that the compiler skips or merges are held whenever anybody looks, and a method releases only its own. */
-public class Locks {
+public class SkippedLocks {
   static final String UNBALANCED = """
       class public Unbalanced, version 49
       method public static exitEither (Ljava/lang/Object;Ljava/lang/Object;)V
