@@ -62,7 +62,6 @@ class Carrier {
   static void set_current(Carrier* carrier);
   static void fiber_main(Transfer transfer) noexcept;
   static void attached_main(Transfer transfer) noexcept;
-  static void own_stack_main(Transfer transfer) noexcept;
 
   void dispatch();
   Fiber* choose();
@@ -95,7 +94,6 @@ class Carrier {
   /// For `call_on_own_stack`.
   Stack* own_stack_ = nullptr;
   Context outer_;
-  const FunctionRef* body_ = nullptr;
 
   /// Guarded by the pool's mutex.
   struct {

@@ -69,22 +69,12 @@ void Carrier::call_on_own_stack(Fiber& self, FunctionRef body) {
       failure = std::current_exception();
     }
   };
-  const FunctionRef erased_body = catching_body;
-  body_ = &erased_body;
   control.on_carrier_stack = true;
   control.native_bottom = own_stack_->bottom;
-  switch_context(outer_, make_context(*own_stack_, own_stack_main));
-  destroy_context(control.context, *own_stack_);
+  call_on_stack(*own_stack_, outer_, catching_body);
   control.native_bottom = control.stack->bottom;
   control.on_carrier_stack = false;
   if (failure) std::rethrow_exception(failure);
-}
-
-void Carrier::own_stack_main(Transfer transfer) noexcept {
-  arrive(transfer);
-  Carrier& carrier = *current();
-  (*carrier.body_)();
-  leave_context(carrier.fiber_->control().context, carrier.outer_);
 }
 
 void Carrier::attach(Fiber& self) {

@@ -3,6 +3,7 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 
+#include "threading/function_ref.hpp"
 #include "threading/internal/fiber_control.hpp"
 
 #ifdef HEDDLE_ASAN
@@ -88,6 +89,50 @@ inline void destroy_context(Context& context, const StackBounds& stack) {
   void* fake_stack = nullptr;
   const Transfer transfer = depart(from, to, &fake_stack);
   arrive(transfer, fake_stack);
+}
+
+/// Calls `body`, which must not throw, on the C part of an unused `stack`. It notes in `outer` how far the caller's own
+/// stack is in use. A call costs a fraction of two switches.
+inline void call_on_stack(const StackBounds& stack, Context& outer, FunctionRef body) {
+  struct Call {
+    FunctionRef body;
+    Context& outer;
+  } call{body, outer};
+  void (*entry)(Call*) = [](Call* argument) noexcept {
+    const Call own = *argument;
+#ifdef HEDDLE_ASAN
+    __sanitizer_finish_switch_fiber(nullptr, &own.outer.stack_bottom, &own.outer.stack_size);
+#endif
+    own.body();
+#ifdef HEDDLE_ASAN
+    __sanitizer_start_switch_fiber(nullptr, own.outer.stack_bottom, own.outer.stack_size);
+#endif
+  };
+#ifdef HEDDLE_ASAN
+  void* fake_stack = nullptr;
+  __sanitizer_start_switch_fiber(&fake_stack, stack.bottom, stack.origin - stack.bottom);
+#endif
+  Call* argument = &call;
+  void** outer_sp = &outer.sp;
+  std::byte* top = stack.origin;
+  // An unwinder stops here, as it does at the start of a context.
+  asm volatile(
+      "mov %%rsp, (%%rsi)\n\t"
+      "mov %%rsp, %%rbx\n\t"
+      ".cfi_remember_state\n\t"
+      ".cfi_undefined %%rip\n\t"
+      "and $-16, %%rdx\n\t"
+      "mov %%rdx, %%rsp\n\t"
+      "call *%%rax\n\t"
+      "mov %%rbx, %%rsp\n\t"
+      ".cfi_restore_state"
+      : "+a"(entry), "+D"(argument), "+S"(outer_sp), "+d"(top)
+      :
+      : "rbx", "rcx", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+        "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "memory", "cc");
+#ifdef HEDDLE_ASAN
+  __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
+#endif
 }
 
 /// The last switch of a context.

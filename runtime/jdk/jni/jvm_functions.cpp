@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include <cfenv>
 #include <chrono>
 #include <cstdarg>
 #include <cstdio>
@@ -49,7 +50,11 @@ int jio_fprintf(FILE* file, const char* format, ...) {
 }
 
 void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
+  // A library that was built with -ffast-math changes the processor's arithmetic as it loads.
+  std::fenv_t arithmetic;
+  std::fegetenv(&arithmetic);
   void* library = dlopen(path, RTLD_LAZY);
+  std::fesetenv(&arithmetic);
   if (library == nullptr && throw_on_failure != JNI_FALSE) {
     Env& env = *Env::current();
     const std::string reason = dlerror();

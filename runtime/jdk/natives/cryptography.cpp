@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <span>
 
 #include "runtime/classes/watcher.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/jdk/natives.hpp"
+#include "runtime/jit/bulk/aes_keys.hpp"
 #include "threading/scheduler.hpp"
 
 // NOLINTBEGIN(portability-simd-intrinsics)
@@ -22,12 +22,10 @@ using Wide = __uint128_t;
 
 constexpr std::string_view kSha1 = "sun/security/provider/SHA";
 constexpr std::string_view kSha256 = "sun/security/provider/SHA2";
-constexpr std::string_view kAes = "com/sun/crypto/provider/AESCrypt";
 constinit KnownField<Array*> sha1_state{kSha1, "state"};
 constinit KnownField<Array*> sha256_state{kSha256, "state"};
 constinit KnownClass sha256_class{kSha256};
 constinit KnownField<Array*> sha256_constants{kSha256, "ROUND_CONSTS"};
-constinit KnownField<Array*> aes_round_keys{kAes, "K"};
 
 __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 void store(void* to, __m128i value) { _mm_storeu_si128(static_cast<__m128i*>(to), value); }
@@ -101,25 +99,12 @@ template <int Stage>
   store(state + 4, reverse_words(_mm_unpacklo_epi64(cdgh, abef)));
 }
 
-std::span<const int32_t> round_keys_of(Object* cipher) {
-  Array* keys = aes_round_keys.get(cipher);
-  return {keys->data<int32_t>(), static_cast<size_t>(keys->length)};
-}
-
 [[gnu::target("aes,ssse3")]] void aes_encrypt(Object* cipher, Array* in, int32_t from, Array* out, int32_t to) {
-  const std::span<const int32_t> keys = round_keys_of(cipher);
-  const size_t last = keys.size() - 4;
-  __m128i block = load(in->data<uint8_t>() + from) ^ load_big_endian(keys.data());
-  for (size_t i = 4; i < last; i += 4) block = _mm_aesenc_si128(block, load_big_endian(&keys[i]));
-  store(out->data<uint8_t>() + to, _mm_aesenclast_si128(block, load_big_endian(&keys[last])));
+  store(out->data<uint8_t>() + to, jit::AesKeys(cipher).encrypt(load(in->data<uint8_t>() + from)));
 }
 
-/// For decryption the library keeps the last round's key first.
 [[gnu::target("aes,ssse3")]] void aes_decrypt(Object* cipher, Array* in, int32_t from, Array* out, int32_t to) {
-  const std::span<const int32_t> keys = round_keys_of(cipher);
-  __m128i block = load(in->data<uint8_t>() + from) ^ load_big_endian(&keys[4]);
-  for (size_t i = 8; i < keys.size(); i += 4) block = _mm_aesdec_si128(block, load_big_endian(&keys[i]));
-  store(out->data<uint8_t>() + to, _mm_aesdeclast_si128(block, load_big_endian(keys.data())));
+  store(out->data<uint8_t>() + to, jit::AesKeys(cipher).decrypt(load(in->data<uint8_t>() + from)));
 }
 
 [[gnu::target("pclmul")]] Wide carryless_product(int64_t a, int64_t b) {
@@ -214,7 +199,7 @@ void add_cryptography_natives() {
     add_natives(kSha256, {leaf<sha256_compress>("implCompress0")});
   }
   if (__builtin_cpu_supports("aes")) {
-    add_natives(kAes, {leaf<aes_encrypt>("implEncryptBlock"), leaf<aes_decrypt>("implDecryptBlock")});
+    add_natives(jit::kAesClass, {leaf<aes_encrypt>("implEncryptBlock"), leaf<aes_decrypt>("implDecryptBlock")});
   }
   if (__builtin_cpu_supports("pclmul"))
     add_natives("com/sun/crypto/provider/GHASH", {leaf<ghash_multiply>("blockMult")});

@@ -57,11 +57,9 @@ class Column {
     if (column % 2 == 0) add(a.at[column / 2], a.at[column / 2]);
   }
 
-  uint64_t lowest() const { return static_cast<uint64_t>(sum_); }
-
   /// Returns the column's limb, and keeps the carry for the next.
   uint64_t next() {
-    const uint64_t limb = lowest();
+    const auto limb = static_cast<uint64_t>(sum_);
     sum_ = sum_ >> 64 | Uint128{std::exchange(top_, 0)} << 64;
     return limb;
   }
@@ -93,55 +91,6 @@ int64_t square(Ref x, int32_t count, Ref product, int32_t product_count) {
   return a.read(x, count) && product_count == 2 * count ? write_product(a, a, product, product_count) : kDeclined;
 }
 
-/// a * b / 2^(64 * limbs), modulo an odd number. `inverse` is minus that of the modulus, modulo 2^64.
-[[gnu::flatten]] int64_t write_reduced(const Limbs& a, const Limbs& b, Ref odd, int32_t int_count, uint64_t inverse,
-                                       Ref product) {
-  Limbs modulus;
-  auto* ints = elements<uint32_t>(product, 0, int_count);
-  if (ints == nullptr || int_count % 2 != 0 || !modulus.read(odd, int_count)) return kDeclined;
-  const int32_t count = modulus.count;
-  // First the multiple of the modulus that clears the lower half, and then, as its limbs are done with, the upper half.
-  Limbs made;
-  Column sum;
-  for (int32_t column = 0; column < count; column++) {
-    sum.add_whole(a, b, column);
-    sum.add(made, modulus, column, 0, column);
-    made.at[column] = sum.lowest() * inverse;
-    sum.add(made.at[column], modulus.at[0]);
-    sum.next();
-  }
-  for (int32_t column = count; column < 2 * count; column++) {
-    sum.add_whole(a, b, column);
-    sum.add(made, modulus, column, column - count + 1, count);
-    made.at[column - count] = sum.next();
-  }
-  const auto highest = [&](const Limbs& limbs) { return std::reverse_iterator(limbs.at.begin() + count); };
-  for (uint64_t carry = sum.lowest();
-       carry != 0 ||
-       !std::lexicographical_compare(highest(made), made.at.crend(), highest(modulus), modulus.at.crend());) {
-    uint64_t borrow = 0;
-    for (int32_t i = 0; i < count; i++) {
-      const Uint128 difference = Uint128{made.at[i]} - modulus.at[i] - borrow;
-      made.at[i] = static_cast<uint64_t>(difference);
-      borrow = static_cast<uint64_t>(difference >> 127);
-    }
-    carry -= borrow;
-  }
-  for (int32_t i = 0; i < count; i++) write_limb(ints, int_count, i, made.at[i]);
-  return 0;
-}
-
-int64_t montgomery_multiply(Ref x, Ref y, Ref modulus, int32_t count, uint64_t inverse, Ref product) {
-  Limbs a;
-  Limbs b;
-  return a.read(x, count) && b.read(y, count) ? write_reduced(a, b, modulus, count, inverse, product) : kDeclined;
-}
-
-int64_t montgomery_square(Ref x, Ref modulus, int32_t count, uint64_t inverse, Ref product) {
-  Limbs a;
-  return a.read(x, count) ? write_reduced(a, a, modulus, count, inverse, product) : kDeclined;
-}
-
 }  // namespace
 
 std::span<const BulkOperation> big_integers() {
@@ -149,8 +98,6 @@ std::span<const BulkOperation> big_integers() {
   static const BulkOperation kOperations[] = {
       {kBigInteger, "implMultiplyToLen", "([II[II[I)", address(multiply), true},
       {kBigInteger, "implSquareToLen", "([II[II)", address(square), true},
-      {kBigInteger, "implMontgomeryMultiply", "([I[I[IIJ[I)", address(montgomery_multiply), true},
-      {kBigInteger, "implMontgomerySquare", "([I[IIJ[I)", address(montgomery_square), true},
   };
   return kOperations;
 }

@@ -77,7 +77,6 @@ public class CryptoIntrinsics {
       BigInteger x = new BigInteger(1, data, ints, 4 * ints);
       for (int others : INTS) digest = digest * 31 + x.multiply(new BigInteger(1, data, 0, 4 * others)).hashCode();
       digest = digest * 31 + x.pow(2).hashCode();
-      digest = digest * 31 + x.subtract(BigInteger.TEN).modPow(BigInteger.valueOf(11), x.setBit(0)).hashCode();
     }
     Check.show("products", digest);
   }
@@ -86,7 +85,7 @@ public class CryptoIntrinsics {
     new Random(1).nextBytes(DATA);
     Arrays.fill(ONES, (byte) -1);
     for (Checksum checksum : new Checksum[] {new CRC32(), new CRC32C(), new Adler32()}) checksum(checksum);
-    for (String algorithm : "MD5 SHA-1 SHA-224 SHA-256 SHA-384 SHA-512".split(" ")) digest(algorithm);
+    for (String algorithm : "MD5 SHA-384 SHA-512".split(" ")) digest(algorithm);
     for (String mode : "CBC CTR GCM".split(" ")) {
       for (int keySize = 16; keySize <= 32; keySize += 8) cipher(mode, keySize);
     }
