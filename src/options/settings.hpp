@@ -25,6 +25,8 @@ struct Settings {
   std::string stats_path;
   std::string trace_path;
   size_t trace_events = 200'000;
+  std::optional<size_t> max_heap;
+  std::optional<double> heap_percentage;  ///< Of memory, for want of `max_heap`.
   bool ignore_unknown_flags = false;
   std::vector<std::string> unknown_flags;  ///< `-XX:` flags, judged last since a later flag may excuse them.
   std::vector<std::string> ignored;        ///< Options that mean nothing here.

@@ -80,6 +80,14 @@ void set_stack_size(Settings& s, const Use& use, size_t bytes) {
   s.vm.threading.stack_size = bytes;
 }
 
+void set_heap_percentage(Settings& s, const Use& use) {
+  double percentage = 0;
+  const auto [end, error] = std::from_chars(use.value.begin(), use.value.end(), percentage);
+  const bool is_valid = error == std::errc() && end == use.value.end() && percentage > 0 && percentage <= 100;
+  if (!is_valid) fail("{}: expected a number above 0 and at most 100", use.text);
+  s.heap_percentage = percentage;
+}
+
 void set_verification(Settings& s, const Use& use) {
   std::string_view mode = use.value;
   if (mode.empty()) mode = use.name == "-noverify" ? "none" : "all";
@@ -231,7 +239,8 @@ constexpr Option kOptions[] = {
   {Vm, "-disablesystemassertions -dsa", Flag, "", "turn the JDK's own assertions off",
    [](Settings& s, const Use&) { s.vm.system_assertions = false; }},
   {Vm, "-XX:MaxHeapSize= -Xmx", Joined, "SIZE", "the largest heap (default: a quarter of memory)",
-   [](Settings& s, const Use& u) { s.vm.gc.max_heap = size_in(u); }},
+   [](Settings& s, const Use& u) { s.max_heap = size_in(u); }},
+  {Vm, "-XX:MaxRAMPercentage=", Joined, "PERCENT", "", set_heap_percentage},
   {Vm, "-XX:InitialHeapSize= -XX:MinHeapSize= -Xms", Joined, "SIZE", "the smallest heap",
    [](Settings& s, const Use& u) { s.vm.gc.initial_heap = size_in(u); }},
   {Vm, "-XX:NewSize= -XX:MaxNewSize= -Xmn", Joined, "SIZE", "the bytes allocated between collections",

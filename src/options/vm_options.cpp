@@ -7,6 +7,9 @@
 #include <optional>
 #include <utility>
 
+#include "gc/low_memory.hpp"
+#include "gc/memory_limit.hpp"
+#include "gc/object.hpp"
 #include "src/errors.hpp"
 #include "src/options/table.hpp"
 #include "src/options/words.hpp"
@@ -102,13 +105,21 @@ void make_deterministic(Settings& settings) {
   vm.threading.slice_ns = 0;
   vm.threading.monitors = {};
   vm.gc.clears_on_request = true;
-  if (vm.gc.max_heap == gc::default_max_heap()) {
-    vm.gc.max_heap = std::max({kSeededHeap, vm.gc.initial_heap, 2 * vm.gc.nursery_size});
-  }
   // Otherwise the library prints by other code to a terminal than to a pipe.
   for (const char* name : {"sun.stdout.encoding", "sun.stderr.encoding", "stdout.encoding", "stderr.encoding"}) {
     if (settings.property(name) == nullptr) settings.set_property(name, "UTF-8");
   }
+}
+
+/// As in `java`, a heap that -Xmx has not fixed makes room for -Xms.
+size_t choose_max_heap(const Settings& settings) {
+  const gc::Config& config = settings.vm.gc;
+  if (settings.max_heap) return *settings.max_heap;
+  if (settings.vm.seed) return std::max({kSeededHeap, config.initial_heap, 2 * config.nursery_size});
+  if (!settings.heap_percentage) return std::max(config.max_heap, config.initial_heap);
+  const auto share = static_cast<size_t>(static_cast<double>(gc::usable_memory()) * *settings.heap_percentage / 100);
+  const size_t largest = gc::find_collector(config.collector).largest_heap;
+  return std::max(std::min(gc::align_up(share, gc::kHugePageSize), largest), config.initial_heap);
 }
 
 }  // namespace
@@ -159,6 +170,7 @@ void finish_vm_options(Settings& settings) {
   }
   if (settings.vm.log_topics.contains(threading::Topic::Bytecode)) settings.vm.jit.mode = runtime::jit::Mode::Off;
   if (settings.vm.seed) make_deterministic(settings);
+  settings.vm.gc.max_heap = choose_max_heap(settings);
   gc::validate(settings.vm.gc);
   if (!settings.ignored.empty()) {
     settings.notices.push_back(

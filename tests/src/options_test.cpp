@@ -1,3 +1,4 @@
+#include "gc/memory_limit.hpp"
 #include "src/commands/help.hpp"
 #include "src/options/arguments.hpp"
 #include "src/options/command_line.hpp"
@@ -101,6 +102,18 @@ TEST_F(CommandLine, ModuleOptionsBecomeNumberedProperties) {
   EXPECT_EQ(property("jdk.module.patch.0"), "a=x");
 }
 
+TEST_F(CommandLine, SizesTheHeapByAShareOfMemoryUnlessItIsGiven) {
+  const auto max_heap = [&](const std::string& options) {
+    settings = {};
+    parse(options + " Main");
+    return settings.vm.gc.max_heap;
+  };
+  EXPECT_NEAR(max_heap("-XX:MaxRAMPercentage=1.5"), gc::usable_memory() * 0.015, 4 << 20);
+  EXPECT_EQ(max_heap("-Xmx64m -XX:MaxRAMPercentage=50"), 64U << 20);
+  EXPECT_EQ(max_heap("-XX:MaxRAMPercentage=0.001 -Xms1g"), 1U << 30);
+  EXPECT_GE(max_heap("-Xms9g"), size_t{9} << 30);
+}
+
 TEST_F(CommandLine, FillsTheVmsOptions) {
   parse(
       "--workers=3 --gc semispace:stress=4k --stats - -Xmx64m -XX:InitialHeapSize=8M -Xmn1m -XX:ThreadStackSize=512 "
@@ -155,6 +168,7 @@ TEST_F(CommandLine, ErrorsNameTheirCause) {
       {"--wrokers=2 Main", "unknown option '--wrokers=2'; did you mean '--workers'?"},
       {"-xmx1g Main", "unknown option '-xmx1g'; did you mean '-Xmx'?"},
       {"-XX:MaxHeapSise=1g Main", "unknown option '-XX:MaxHeapSise=1g'; did you mean '-XX:MaxHeapSize'?"},
+      {"-XX:MaxRAMPercentage=half Main", "-XX:MaxRAMPercentage=half: expected a number"},
       {"-XX:+Odd Main", "unknown option '-XX:+Odd' ("},
       {"--workers 0 Main", "--workers 0: expected a whole number from 1"},
       {"-cp -ea Main", "-cp needs a value: -cp PATH"},
