@@ -63,7 +63,7 @@ threading_lib = static_library('threading',
   'policies/steal.cpp',
   'policies/verifier.cpp',
   include_directories: root_include,
-  dependencies: [boost_context_dep, fmt_dep, threads_dep, dependency('dl')],
+  dependencies: [boost_context_dep, fmt_dep, tbb_dep, threads_dep, dependency('dl')],
   link_whole: tbb_threads_lib,
   cpp_pch: '../pch/formatting.hpp',
   # internal/context.hpp pushes below the stack pointer.

@@ -70,6 +70,18 @@ def clojure(context: Context) -> Report:
     return compare_lines(context, [*class_path(jars("clojure")), "clojure.main", PROGRAMS / "concurrency.clj"])
 
 
+def groovy(context: Context) -> Report:
+    shell = ["-cp", "/usr/share/groovy/lib/*", "groovy.ui.GroovyMain"]
+    return compare_lines(context, [*shell, PROGRAMS / "dynamic.groovy"])
+
+
+def jruby(context: Context) -> Report:
+    options = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.io", "sun.nio.ch")]
+    options += ["-Djruby.home=/usr/share/jruby", "-Djffi.boot.library.path=/usr/lib/x86_64-linux-gnu/jni:/usr/lib/jni"]
+    shell = ["-cp", "/usr/share/jruby/lib/jruby.jar", "org.jruby.Main"]
+    return compare_lines(context, [*options, *shell, PROGRAMS / "system.rb"])
+
+
 def rhino(optimisation: int, context: Context) -> Report:
     """Level -1 interprets the script, and 9 compiles it to classes."""
     shell = [*class_path(jars("js")), "org.mozilla.javascript.tools.shell.Main"]
