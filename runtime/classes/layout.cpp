@@ -1,6 +1,8 @@
 #include "runtime/classes/layout.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "runtime/classes/loader.hpp"
@@ -68,31 +70,63 @@ void make_fields(Class& type) {
   type.fields = arena.copy<Field>(fields);
 }
 
-/// Places `fields` from `offset` on and returns where they end. Each step takes the largest field that is aligned
-/// there, so small fields fill the gaps before large ones.
-uint32_t place(std::vector<Field*> fields, uint32_t offset) {
-  std::stable_sort(fields.begin(), fields.end(),
-                   [](Field* a, Field* b) { return size_of(a->type()) > size_of(b->type()); });
-  for (auto rest = fields.begin(); rest != fields.end();) {
-    const auto next =
-        std::find_if(rest, fields.end(), [&](Field* field) { return offset % size_of(field->type()) == 0; });
-    if (next == fields.end()) {
-      offset++;
-      continue;
-    }
-    std::rotate(rest, next, next + 1);
-    (*rest)->offset = offset;
-    offset += size_of((*rest++)->type());
+/// Which bytes of an object are taken.
+class Occupancy {
+ public:
+  explicit Occupancy(uint32_t start) : first_free_(start), taken_(start, true) {}
+
+  uint32_t end() const { return static_cast<uint32_t>(taken_.size()); }
+
+  void take(const Field& field) {
+    const uint32_t size = size_of(field.type());
+    taken_.resize(std::max(end(), field.offset + size));
+    std::fill_n(taken_.begin() + field.offset, size, true);
   }
-  return offset;
-}
+
+  /// Gives each field the first free place: primitives by falling size, and then references. That is HotSpot's order,
+  /// on which libraries rely when they reach a hidden field through Unsafe.
+  void place(std::vector<Field*> fields) {
+    const auto rank = [](const Field* field) {
+      return field->type() == BasicType::Object ? 0 : size_of(field->type());
+    };
+    std::ranges::stable_sort(fields, std::greater(), rank);
+    uint32_t size = 0;
+    uint32_t offset = 0;
+    for (Field* field : fields) {
+      if (std::exchange(size, size_of(field->type())) != size_of(field->type()))
+        offset = gc::align_up(first_free_, size);
+      while (!is_free(offset, size)) offset += size;
+      field->offset = offset;
+      take(*field);
+    }
+  }
+
+ private:
+  bool is_free(uint32_t offset, uint32_t size) const {
+    for (uint32_t at = offset; at < std::min(offset + size, end()); at++) {
+      if (taken_[at]) return false;
+    }
+    return true;
+  }
+
+  uint32_t first_free_;
+  std::vector<bool> taken_;
+};
 
 void lay_out_instance(Class& type) {
   std::vector<Field*> own;
   for (Field& field : type.fields) {
     if (!field.is_static()) own.push_back(&field);
   }
-  type.fields_end = place(own, type.super != nullptr ? type.super->fields_end : Object::kHeaderSize);
+  Occupancy occupancy(Object::kHeaderSize);
+  for (const Class* super = type.super; super != nullptr && super->fields_end > Object::kHeaderSize;
+       super = super->super) {
+    for (const Field& field : super->fields) {
+      if (!field.is_static()) occupancy.take(field);
+    }
+  }
+  occupancy.place(own);
+  type.fields_end = occupancy.end();
   type.instance_size = gc::align_up(type.fields_end);
 
   std::vector<uint32_t> references;
@@ -108,6 +142,7 @@ void lay_out_instance(Class& type) {
   for (const Field* field : own) {
     if (field->type() == BasicType::Object) references.push_back(field->offset);
   }
+  std::ranges::sort(references);
   type.reference_offsets = type.unit->arena().copy<uint32_t>(references);
 }
 
@@ -123,7 +158,9 @@ void lay_out_statics(Class& type) {
     }
   }
   const uint32_t references_end = type.static_reference_count * sizeof(Ref);
-  type.static_raw_bytes = place(std::move(primitives), references_end) - references_end;
+  Occupancy occupancy(references_end);
+  occupancy.place(std::move(primitives));
+  type.static_raw_bytes = occupancy.end() - references_end;
 }
 
 void make_methods(Class& type) {

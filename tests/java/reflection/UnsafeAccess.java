@@ -25,6 +25,28 @@ public class UnsafeAccess {
     return unsafe.objectFieldOffset(Holder.class.getDeclaredField(name));
   }
 
+  static class Gapped {
+    long wide;
+    Object reference;
+    boolean flag;
+  }
+
+  static class Filling extends Gapped {
+    short half;
+    int whole;
+    byte small;
+  }
+
+  /** Libraries count on HotSpot's layout, most of all for the hidden field AccessibleObject.override. */
+  static void layout(Unsafe unsafe) throws Exception {
+    for (Class<?> type : new Class<?>[] {Gapped.class, Filling.class}) {
+      for (Field field : type.getDeclaredFields()) show(field.getName(), unsafe.objectFieldOffset(field));
+    }
+    Field value = String.class.getDeclaredField("value");
+    unsafe.putBoolean(value, 12L, true);
+    show("forced open", value.get("text").getClass());
+  }
+
   static void heap(Unsafe unsafe) throws Exception {
     Holder holder = (Holder) unsafe.allocateInstance(Holder.class);
     show("no constructor ran", holder.i);
@@ -69,6 +91,7 @@ public class UnsafeAccess {
   public static void main(String[] args) throws Exception {
     Field instance = Unsafe.class.getDeclaredField("theUnsafe");
     instance.setAccessible(true);
+    layout((Unsafe) instance.get(null));
     heap((Unsafe) instance.get(null));
     memory((Unsafe) instance.get(null));
   }
