@@ -23,9 +23,10 @@ struct Injection {
 
 constexpr std::string_view kObject = "Ljava/lang/Object;";
 
-// The numbers are pointers to the VM's own structures, and each vmToken is the token of a Unit.
+// Most numbers are pointers to the VM's own structures, and each vmToken is the token of a Unit.
 constexpr Injection kInjections[] = {
     {"java/lang/Class", "vmClass", "I"},
+    {"java/lang/Class", "vmModifiers", "I"},
     {"java/lang/Class", "vmToken", kObject},
     {"java/lang/Class", "protectionDomain", kObject},
     {"java/lang/Class", "signers", kObject},

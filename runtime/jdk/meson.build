@@ -16,6 +16,7 @@ runtime_sources += files(
   'natives/scoped_memory.cpp',
   'natives/seeded.cpp',
   'natives/signals.cpp',
+  'natives/sorting.cpp',
   'natives/system.cpp',
   'natives/thread_groups.cpp',
   'natives/thread_identity.cpp',

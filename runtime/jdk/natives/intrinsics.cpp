@@ -12,6 +12,7 @@
 #include "runtime/jdk/jni/libraries.hpp"
 #include "runtime/jdk/natives.hpp"
 #include "runtime/jdk/natives/checksums.hpp"
+#include "runtime/jdk/natives/sorting.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -67,9 +68,10 @@ void add_intrinsic_natives() {
                                   });
   add_natives("java/lang/Math", {leaf<square_root>("sqrt")});
   add_natives("java/lang/StrictMath", {leaf<square_root>("sqrt")});
-  // A seeded run must be the same everywhere, and the rest depend on the processor or on the C library's version.
+  // A seeded run must see every access, and depend on neither the processor nor the C library's version.
   if (watcher != nullptr) return;
   add_checksum_natives();
+  add_sorting_natives();
   if (jdk().version <= 20)
     add_strict_functions<kSin, kCos, kTan, kAsin, kAcos, kAtan, kSinh, kCosh, kTanh, kLog, kLog10, kLog1p, kExpm1>();
   // Math, unlike StrictMath, allows an error of one unit in the last place, which the C library keeps within.

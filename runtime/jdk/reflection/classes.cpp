@@ -19,6 +19,7 @@ namespace {
 using classfile::AttributeKind;
 
 constinit KnownField<Object*> class_name{"java/lang/Class", "name"};
+constinit KnownField<int32_t> kept_modifiers{"java/lang/Class", "vmModifiers"};
 constinit KnownField<Object*> class_signers{"java/lang/Class", "signers"};
 constinit KnownField<Object*> class_domain{"java/lang/Class", "protectionDomain"};
 
@@ -80,6 +81,13 @@ int32_t file_version(Class& type) {
   return file == nullptr ? classfile::major_version_of(jdk().version) : file->minor_version << 16 | file->major_version;
 }
 
+/// Each reflective construction asks, and the answer takes a search of the class file. So the mirror keeps it.
+int32_t modifiers_of(Class& type) {
+  constexpr int32_t kKnown = 1 << 16;
+  if (kept_modifiers.get(type.mirror()) == 0) kept_modifiers.set(type.mirror(), class_modifiers(type) | kKnown);
+  return kept_modifiers.get(type.mirror()) & ~kKnown;
+}
+
 bool instance_test(Class& type, Object* object) { return is_instance(object, type); }
 bool assignable_from(Class& type, Class& other) { return other.is_subtype_of(type); }
 bool interface_test(Class& type) { return type.is_interface(); }
@@ -87,7 +95,6 @@ bool array_test(Class& type) { return type.is_array(); }
 bool primitive_test(Class& type) { return type.is_primitive(); }
 bool hidden_test(Class& type) { return type.is_hidden; }
 bool record_test(Class& type) { return type.file != nullptr && type.is_record(); }
-int32_t modifiers_of(Class& type) { return class_modifiers(type); }
 Class* superclass_of(Class& type) { return type.is_interface() ? nullptr : type.super; }
 Array* interfaces_of(Thread& thread, Class& type) { return mirror_array(thread, type.interfaces); }
 

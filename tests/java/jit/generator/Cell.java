@@ -1,5 +1,5 @@
 /** The object that random methods make, change and lock. */
-class Cell {
+class Cell implements Cloneable {
   record Pair(int first, long second) {}
 
   static final class Failure extends RuntimeException {
@@ -37,6 +37,14 @@ class Cell {
 
   synchronized int divide(int divisor) {
     return i / divisor;
+  }
+
+  Cell copy() {
+    try {
+      return (Cell) clone();
+    } catch (CloneNotSupportedException unexpected) {
+      throw new AssertionError(unexpected);
+    }
   }
 
   Cell plus(Cell other) {

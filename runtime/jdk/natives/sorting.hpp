@@ -1,0 +1,7 @@
+#pragma once
+
+namespace heddle::runtime {
+
+void add_sorting_natives();
+
+}  // namespace heddle::runtime
