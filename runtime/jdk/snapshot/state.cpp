@@ -58,8 +58,9 @@ std::vector<uint32_t> list_code_pointers() {
 
 /// Whether it is the address of memory that this process has, and that another would not.
 bool points_outside(uint64_t word) {
+  constexpr uint64_t kLowestRandomAddress = uint64_t{1} << 40;
   unsigned char is_resident = 0;
-  return word >= gc::kHeapAddressLimit &&
+  return word >= kLowestRandomAddress &&
          mincore(reinterpret_cast<void*>(word & ~(gc::kPageSize - 1)), 1, &is_resident) == 0 && (is_resident & 1) != 0;
 }
 

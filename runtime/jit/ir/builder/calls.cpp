@@ -34,10 +34,10 @@ Method* selected_by(const Class& type, Method& resolved) {
 
 }  // namespace
 
-Method* Parser::named_method() {
+Method* Parser::named_method(bool is_quickened) {
   auto* method = expand<Method>(holder().resolved[instruction_->index].load(std::memory_order_acquire));
   const bool is_static = instruction_->opcode == Opcode::Invokestatic;
-  if (!was_reached(method_, bci()) && (method == nullptr || !is_static || !method->is_static())) {
+  if (!is_quickened && (method == nullptr || !is_static || !method->is_static())) {
     trap(TrapReason::Unresolved);
   } else if (is_static) {
     require_initialised(*method->holder);
@@ -51,9 +51,11 @@ void Parser::invoke() {
   const bool is_dynamic = opcode == Opcode::Invokedynamic;
   const std::string_view descriptor =
       is_dynamic ? pool.dynamic(instruction_->index).descriptor : pool.member_ref(instruction_->index).descriptor;
-  const LinkedCall* linked = linked_call(method_, bci());
+  // Another thread may quicken it meanwhile, so this is asked once, and before reading what quickening has resolved.
+  const bool is_quickened = was_reached(method_, bci());
+  const LinkedCall* linked = is_quickened ? linked_call(method_, bci()) : nullptr;
   if (is_dynamic && linked == nullptr) return trap(TrapReason::Unresolved);
-  Method* resolved = linked != nullptr ? linked->invoker : named_method();
+  Method* resolved = linked != nullptr ? linked->invoker : named_method(is_quickened);
   if (resolved == nullptr) return;
 
   if (std::atomic<int32_t>* countdown = code_.request.calls_until_trap) {

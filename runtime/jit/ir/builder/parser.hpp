@@ -127,7 +127,7 @@ class Parser {
 
   // calls.cpp
   void invoke();
-  Method* named_method();
+  Method* named_method(bool is_quickened);
   void dispatch(Method& resolved, const Class* required, Arguments arguments, Exits& exits);
   bool dispatch_by_profile(Method& resolved, const Class* required, Arguments arguments, Exits& exits);
   Method* known_target(Method& resolved, const Facts& receiver);
