@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "runtime/classes/watcher.hpp"
+#include "runtime/classfile/opcodes.hpp"
 #include "runtime/interpreter/watching.hpp"
 
 namespace heddle::runtime {
@@ -52,6 +53,22 @@ const LinkedCall* linked_call(const Method& method, uint32_t bci) {
 
 uint32_t passing_class(const Method& method, uint32_t bci) {
   return was_reached(method, bci) ? cells_of(method)[bci + 2].word() : 0;
+}
+
+void forget_profile(Method& method) {
+  method.calls = method.back_edges = 0;
+  if (method.entry == 0 || !method.is_interpreted()) return;
+  const classfile::Bytes bytecode = method.code().bytecode;
+  for (uint32_t bci = 0; bci < bytecode.size();) {
+    const classfile::Instruction instruction = classfile::decode(bytecode, bci);
+    Cell* cell = cells_of(method) + bci;
+    if (info(instruction.opcode).flow == classfile::Flow::Branch) {
+      cell[1].word() = cell[2].word() = 0;
+    } else if (const CallProfile* profile = call_profile(method, bci)) {
+      *cell[1].pointer<CallProfile>() = {profile->resolved};
+    }
+    bci = instruction.next_bci();
+  }
 }
 
 }  // namespace heddle::runtime

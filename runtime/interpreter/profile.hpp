@@ -57,4 +57,7 @@ const LinkedCall* linked_call(const Method& method, uint32_t bci);
 /// A class that has passed this `checkcast` or `instanceof`, compressed, or 0. It lives as long as the method.
 uint32_t passing_class(const Method& method, uint32_t bci);
 
+/// Clears all counts of a method that nobody is running.
+void forget_profile(Method& method);
+
 }  // namespace heddle::runtime

@@ -1,5 +1,7 @@
 #include "runtime/jdk/snapshot/library.hpp"
 
+#include <algorithm>
+
 #include "runtime/classes/jdk_facts.hpp"
 #include "runtime/classes/linking.hpp"
 #include "runtime/classes/loader.hpp"
@@ -7,6 +9,7 @@
 #include "runtime/classfile/names.hpp"
 #include "runtime/execution/known.hpp"
 #include "runtime/execution/strings.hpp"
+#include "runtime/interpreter/profile.hpp"
 #include "runtime/jdk/lifecycle.hpp"
 #include "runtime/jdk/natives/threads.hpp"
 #include "runtime/jdk/properties.hpp"
@@ -92,10 +95,8 @@ void warm_library(Thread& thread) {
   Class& warm_up = define_class(thread, boot_loader(), kWarmUpClass, {});
   initialise(thread, warm_up);
   call(thread, *warm_up.declared_method("run", "()V"));
-  // What was hot here need not be in a program.
-  for (const Class* type : all_classes()) {
-    for (Method& method : type->methods) method.calls = method.back_edges = 0;
-  }
+  // The compiler should go by what the program does.
+  for (const Class* type : all_classes()) std::ranges::for_each(type->methods, forget_profile);
 }
 
 void adapt_library(Thread& thread) {
