@@ -46,6 +46,7 @@ runtime_sources += files(
   'ir/reducer.cpp',
   'jit.cpp',
   'passes/argument_escapes.cpp',
+  'passes/boxes.cpp',
   'passes/dead_code.cpp',
   'passes/early_guards.cpp',
   'passes/escape_analysis.cpp',
