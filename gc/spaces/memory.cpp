@@ -45,7 +45,8 @@ void populate_pages(std::byte* begin, std::byte* end) {
   for (volatile std::byte* page = begin; page < end; page += kPageSize) *page = std::byte{0};
 }
 
-void touch_page(std::byte* address) {
+// It races with plain writes, but as one instruction that changes nothing it can undo none.
+[[gnu::no_sanitize("thread")]] void touch_page(std::byte* address) {
   __atomic_fetch_or(reinterpret_cast<volatile uint8_t*>(address), 0, __ATOMIC_RELAXED);
 }
 

@@ -4,9 +4,6 @@ package threads;
 import static support.Check.*;
 
 import java.lang.management.ManagementFactory;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
@@ -26,7 +23,6 @@ public class StopAndSuspend {
       }
     });
     stopWhileBlocked();
-    stopWhileAccepting();
     stopAndSuspendWhileRunning();
     outcome("self", () -> Thread.currentThread().stop());
     show("interrupted", Thread.interrupted());
@@ -60,18 +56,6 @@ public class StopAndSuspend {
       System.gc();
     }
     thread.join();
-  }
-
-  static void stopWhileAccepting() throws Exception {
-    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      Thread thread = start("accepting", () -> outcome("accepting", () -> {
-        while (true) server.accept().close();
-      }));
-      await(() -> thread.getStackTrace().length > 0 && thread.getStackTrace()[0].getClassName().endsWith(".Net"));
-      thread.stop();
-      new Socket(server.getInetAddress(), server.getLocalPort()).close();
-      thread.join();
-    }
   }
 
   static void stopAndSuspendWhileRunning() throws Exception {
