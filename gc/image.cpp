@@ -9,6 +9,7 @@
 #include <bit>
 #include <stdexcept>
 #include <unordered_map>
+#include <utility>
 
 #include "gc/heap.hpp"
 
@@ -49,6 +50,7 @@ class Packer {
   void write_pieces(std::vector<uint32_t>& image) {
     const size_t count_at = image.size();
     image.push_back(0);
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows
     for (size_t piece = 0; piece < pieces_.size(); ++piece) {
       std::vector<uint32_t> words;
       std::vector<uint32_t> bitmap;
