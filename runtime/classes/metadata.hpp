@@ -27,6 +27,19 @@ T* expand(uint32_t word) {
   return reinterpret_cast<T*>(uintptr_t{word});
 }
 
+/// A pointer to metadata, in half the room.
+template <typename T>
+class LowPointer {
+ public:
+  constexpr LowPointer() = default;
+  LowPointer(T* target) : word_(compress(target)) {}  // NOLINT(google-explicit-constructor)
+  operator T*() const { return expand<T>(word_); }    // NOLINT(google-explicit-constructor)
+  T* operator->() const { return *this; }
+
+ private:
+  uint32_t word_ = 0;
+};
+
 /// Reserves the address range. It must precede the heap's, which would take the low addresses.
 void reserve_metadata();
 

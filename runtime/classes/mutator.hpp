@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gc/object.hpp"
+#include "runtime/classes/metadata.hpp"
 #include "threading/fiber.hpp"
 
 namespace heddle::runtime {
@@ -30,7 +31,7 @@ class Mutator : public threading::Fiber {
   /// The innermost class whose supertypes this fiber is loading.
   const Definition* defining = nullptr;
   /// The class whose initialisation by another thread this one waits for.
-  const Class* awaited_class = nullptr;
+  LowPointer<const Class> awaited_class;
 };
 
 /// Names a root, so it follows its object through a collection. It does not own the root.

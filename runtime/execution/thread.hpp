@@ -61,13 +61,17 @@ class alignas(threading::kCacheLine) Thread final : public Mutator, public LowAl
 
   explicit Thread(Body body) : body_(body) {}
 
+  /// How often it has had to wait for a monitor.
+  uint32_t blocked_count = 0;
   /// The youngest frame, at its address in the running fiber's stack.
   Frame* frame = nullptr;
   /// The java.lang.Thread. Null in the VM's own threads.
   Ref object;
   Ref scoped_value_cache;
   LockStack locks;
-  CompiledContext compiled;
+  [[no_unique_address]] CompiledContext compiled;
+  /// Which list of live threads it is on.
+  uint16_t list = 0;
   /// Roots of a C++ caller that needs more than a few: see `ExtraRoots`.
   std::vector<Ref>* extra_roots = nullptr;
   std::unique_ptr<ThreadAttachment> jni;
@@ -80,13 +84,11 @@ class alignas(threading::kCacheLine) Thread final : public Mutator, public LowAl
   /// Whether it has ever waited to read a socket, and whether it has also written to one since its last read.
   bool waits_for_sockets = false;
   bool expects_reply = false;
-  /// How often it has had to wait for a monitor, and has waited, slept or parked.
-  uint32_t blocked_count = 0;
+  /// How often it has waited, slept or parked.
   uint32_t waited_count = 0;
-  /// Which list of live threads it is on, and the links there.
-  uint16_t list = 0;
-  Thread* previous = nullptr;
-  Thread* next = nullptr;
+  /// Its neighbours on its list.
+  LowPointer<Thread> previous;
+  LowPointer<Thread> next;
 
   /// Youngest first. For the thread itself, or for anyone during a safepoint.
   Activation frames() const { return Activation(*this); }
@@ -118,6 +120,8 @@ class alignas(threading::kCacheLine) Thread final : public Mutator, public LowAl
 
   Body body_;
 };
+
+static_assert(sizeof(Thread) <= 5 * threading::kCacheLine, "another line would cost each parked thread a tenth more");
 
 /// Any number of roots for the length of a C++ scope, which must run no Java code.
 class ExtraRoots {

@@ -43,8 +43,8 @@ constexpr size_t kThreadsPerMemoryCheck = 4096;
 
 /// Oldest first. Not synchronised.
 struct ThreadList {
-  Thread* oldest = nullptr;
-  Thread* youngest = nullptr;
+  LowPointer<Thread> oldest;
+  LowPointer<Thread> youngest;
   /// Those that only a collection may free, chained through `next`.
   Thread* retired = nullptr;
   size_t size = 0;
