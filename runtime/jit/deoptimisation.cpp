@@ -86,28 +86,19 @@ class Rebuilder {
         if (is_real_reference(value)) roots_->push_back(from_word(frame_.read(value)));
       }
     };
-    for (size_t i = 0; i < objects.size(); i++) {
-      save(objects[i].values);
-      for (const KeptValue& field : objects[i].values.in(code_.values)) {
-        if (field.place == InstalledCode::kSubstitute) (*roots_)[i] = from_word(frame_.read(field));
-      }
-    }
+    for (const VirtualObject& object : objects) save(object.values);
     for (const Scope* scope : scopes_) {
       save(scope->values);
       save(skipped_locks(*scope));
     }
     for (size_t i = 0; i < objects.size(); i++) {
-      if ((*roots_)[i]) continue;
       const Class& type = *objects[i].type;
       const size_t size = type.is_array() ? gc::array_size(type, objects[i].length) : type.instance_size;
       (*roots_)[i] = Ref(allocate(thread_, type, size, objects[i].length, gc::UseReserve::Yes));
     }
     for (size_t i = 0; i < objects.size(); i++) {
-      for (const KeptValue& field : objects[i].values.in(code_.values)) {
-        const uint64_t bits = read(field);
-        // A cached box has that value already.
-        if (field.place != InstalledCode::kSubstitute) write_value((*roots_)[i].get(), field.place, field.type, bits);
-      }
+      for (const KeptValue& field : objects[i].values.in(code_.values))
+        write_value((*roots_)[i].get(), field.place, field.type, read(field));
     }
   }
 

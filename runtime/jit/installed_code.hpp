@@ -9,9 +9,6 @@ namespace heddle::runtime::jit {
 
 /// Every `CompiledCode` is one of these.
 struct InstalledCode : CompiledCode {
-  /// The place, in a virtual object's header, of a real object that stands for it unless that is null.
-  static constexpr uint16_t kSubstitute = 0;
-
   std::optional<LoopEntry> loop;
   /// The method's other code that enters at a loop.
   std::atomic<InstalledCode*> next_loop_entry = nullptr;

@@ -46,7 +46,6 @@ runtime_sources += files(
   'ir/reducer.cpp',
   'jit.cpp',
   'passes/argument_escapes.cpp',
-  'passes/boxes.cpp',
   'passes/dead_code.cpp',
   'passes/early_guards.cpp',
   'passes/escape_analysis.cpp',

@@ -20,10 +20,8 @@ void optimise(Graph& graph) {
   const int escape_rounds = graph.shows_objects ? 0 : kEscapeRounds;
   for (int round = 0; round < escape_rounds && std::ranges::any_of(graph.blocks, allocates); round++) {
     remove_dead_code(graph);
-    if (!graph.is_seeded) {
-      remove_local_locks(graph);
-      split_boxes(graph);
-    }
+    // Taking a lock is a step.
+    if (!graph.is_seeded) remove_local_locks(graph);
     if (!replace_local_objects(graph)) break;
     remove_redundant_phis(graph);
     Reducer reducer(graph);

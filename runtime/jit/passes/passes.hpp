@@ -21,10 +21,6 @@ void number_values(Reducer& reducer);
 /// dead_code.cpp
 void remove_dead_code(Graph& graph);
 
-/// boxes.cpp: turns the choice between a cached box and a new one, if only states use it, into an object that the next
-/// `replace_local_objects` must remove. Dead code must have gone.
-void split_boxes(Graph& graph);
-
 /// escape_analysis.cpp: replaces objects that only loads, stores and states use with their fields. Returns whether it
 /// found any. An object that such a one holds is left for the next round.
 bool replace_local_objects(Graph& graph);

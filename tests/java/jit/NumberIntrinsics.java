@@ -5,8 +5,6 @@ import static java.lang.Double.longBitsToDouble;
 import static java.lang.Float.floatToIntBits;
 
 import java.util.Arrays;
-import java.util.List;
-import support.Check;
 import support.Hot;
 
 /** What the compiler makes of Math and the boxes' methods gives the library's results. */
@@ -36,19 +34,7 @@ public class NumberIntrinsics {
     return (a * 1009 + b) * 1009 + c;
   }
 
-  static Object kept;
-
-  /** Only a path that has never run wants the boxes themselves. */
-  static long boxesOnRarePath(int value, boolean keeps) {
-    Integer box = value;
-    Object[] holder = {Long.valueOf(value), box};
-    if (keeps) kept = List.of(box == Integer.valueOf(value), holder[0] == Long.valueOf(value), holder[1] == box, box);
-    return box + (Long) holder[0];
-  }
-
-  public static void main(String[] args) throws Throwable {
-    Hot.repeat(i -> boxesOnRarePath(i % 300, false));
-    for (int value : new int[] {5, 500, 127, 128}) Check.show("rare boxes", boxesOnRarePath(value, true), kept);
+  public static void main(String[] args) {
     integers("int counts",
         (a, b)
             -> pack(Integer.bitCount((int) a), Integer.numberOfLeadingZeros((int) a),

@@ -78,24 +78,6 @@ TEST_F(EscapeAnalysis, FindsAnObjectThatOnlyALocalOneHolds) {
   EXPECT_EQ(end->input(0), value);
 }
 
-TEST_F(EscapeAnalysis, RemovesABoxThatMeetsACachedOneIfOnlyStatesUseIt) {
-  Node* cached = instance_of(types().shape);
-  const auto box = [&] {
-    const auto made = [&] { return store(allocate(types().shape), x, value)->input(0); };
-    Node* phi = branch(less(value, parameter()), made, [&] { return cached; });
-    phi->constant = 1;
-    return phi;
-  };
-  const Node* trap = guard(less(value, integer(9)), {box()});
-  finish(box());
-  optimise(graph);
-  EXPECT_EQ(count(Op::New), 1U);
-  const std::span<Placed> fields = trap->contents_of(*trap->state->values[0].value);
-  ASSERT_EQ(fields.size(), 2U);
-  EXPECT_EQ(fields[0].value, value);
-  EXPECT_EQ(fields[1].place, 0);
-}
-
 TEST_F(EscapeAnalysis, TakesOnlyShortArraysWithConstantIndices) {
   store_element(allocate(types().ints, integer(4)), integer(3), value);
   Node* indexed = allocate(types().ints, integer(4));

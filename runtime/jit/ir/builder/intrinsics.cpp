@@ -73,8 +73,6 @@ bool Intrinsics::expand_boxing() {
   if (box == nullptr) return true;
   const Field& value = *target_.holder->declared_field("value");
   if (size_of(value.type()) >= sizeof(int32_t)) code_.note_final(box, value, arguments_[0]);
-  // This marks it for `split_boxes`.
-  if (box->op == Op::Phi) box->constant = 1;
   code_.refine(box, Facts::exactly(*target_.holder));
   return give(box);
 }
